@@ -1,0 +1,1 @@
+"""Document -> tokens, morphology, syntax, names and scored antecedents."""

@@ -1,0 +1,102 @@
+"""The network's pass over a document."""
+
+import numpy as np
+
+from kg_coref.analysis import names, trees
+from kg_coref.analysis.layers import ARGMAX_LAYERS, INSIDE_TOKEN, SENTENCE_START
+from kg_coref.analysis.layout import paragraph_starts
+from kg_coref.analysis.proposals import propose
+from kg_coref.analysis.runtime import Model
+from kg_coref.analysis.words import Array, Words, split_words, window_input, windows
+from kg_coref.document import Analysis, Document, Name, Proposal, Token
+
+MAX_SENTENCE_TOKENS = 250  # a table or list with no full stop is cut here, since parsing is quadratic
+_MAX_TOKEN_WORDS = 40
+
+
+def _encode(model: Model, words: Words, style: int) -> list[Array]:
+    """States, best tags, ranked lemma rules and name scores, a row a word.
+
+    Windows run one at a time. Activations are quantised by tensor, so a batch would make a document's result depend
+    on its neighbours.
+    """
+    columns: list[Array] = []
+    for first, stop in windows(words, 0, len(words)):
+        ids, edges = window_input(words, first, stop, style)
+        [pieces] = model.run("encoder", ids=ids)
+        outputs = model.run("tags", pieces=pieces, edges=edges, chars=words.chars[first:stop])
+        if not columns:
+            types = (np.float16, np.int8, np.int16, np.float32)
+            columns = [np.empty((len(words), rows.shape[1]), kind) for rows, kind in zip(outputs, types, strict=True)]
+        for column, rows in zip(columns, outputs, strict=True):
+            column[first:stop] = rows
+    return columns
+
+
+def _segment(words: Words, boundary: Array, breaks: Array, name_spans: list[names.NameSpan]) -> tuple[Array, Array]:
+    """Each token's first word, and its sentence number."""
+    opens_token = np.append(boundary != INSIDE_TOKEN, True)
+    opens_token[1:-1] |= words.spans[1:, 0] > words.spans[:-1, 1]
+    opens_token[0] = True
+    opens_sentence = boundary == SENTENCE_START
+    for first, stop, _ in name_spans:
+        opens_token[[first, stop]] = True
+        opens_sentence[first + 1 : stop] = False
+    opens_token |= _every(opens_token, _MAX_TOKEN_WORDS)
+    firsts = np.flatnonzero(opens_token[:-1])
+    return firsts, np.cumsum(_every((opens_sentence | breaks)[firsts], MAX_SENTENCE_TOKENS)) - 1
+
+
+def _every(starts: Array, limit: int) -> Array:
+    """`starts`, with more added so that no run is longer than `limit`."""
+    position = np.arange(len(starts))
+    marks: Array = (position - np.maximum.accumulate(position * starts)) % limit == 0
+    return marks
+
+
+def _lemma(form: str, rules: list[str], ranked: list[int]) -> str:
+    """The best rule whose ending fits the whole token applies."""
+    for rule in ranked:
+        ending, _, replacement = rules[rule].partition(">")
+        if form.endswith(ending) and (lemma := form[: len(form) - len(ending)] + replacement):
+            return lemma
+    return form
+
+
+def _word_spans(words: Words, proposals: tuple[Proposal, ...]) -> dict[tuple[int, int], float]:
+    edges = np.searchsorted(words.spans[:, 0], [proposal[:2] for proposal in proposals]).tolist()
+    return {(first, stop): proposal.odds for (first, stop), proposal in zip(edges, proposals, strict=True)}
+
+
+def analyse(model: Model, document: Document, language: str, convention: str = "news") -> Analysis:
+    text, style = document.text, model.style(convention)
+    words = split_words(text, model.tokenizer)
+    if not len(words):
+        return Analysis(document, language, (), (), (), convention)
+    states, tags, lemma_rules, name_scores = _encode(model, words, style)
+    breaks = np.isin(words.spans[:, 0], paragraph_starts(text))
+    proposals = propose(model, words, states, np.cumsum(breaks))
+    spans = names.find_names(
+        name_scores, breaks, words.keys[:, 1], _word_spans(words, proposals) if convention == "news" else {}
+    )
+    firsts, sentence = _segment(words, tags[:, 0], breaks, spans)
+    heads, relations = trees.parse(model, states[firsts], sentence)
+
+    starts = words.spans[firsts, 0].tolist()
+    ends = words.spans[np.append(firsts[1:], len(words)) - 1, 1].tolist()
+    forms = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    ranked = zip(forms, lemma_rules[firsts].tolist(), strict=True)
+    lemmas = [_lemma(form.lower(), model.values["lemma"], rules) for form, rules in ranked]
+    features = [
+        np.array([value.strip("_") for value in model.values[layer]], object)[tags[firsts, column]]
+        for column, layer in enumerate(ARGMAX_LAYERS)
+        if layer != "boundary"
+    ]
+    return Analysis(
+        document,
+        language,
+        tuple(map(Token, starts, ends, forms, lemmas, sentence.tolist(), heads, relations, *features)),
+        tuple(Name(int(words.spans[a, 0]), int(words.spans[b - 1, 1]), kind) for a, b, kind in spans),
+        proposals,
+        convention,
+    )

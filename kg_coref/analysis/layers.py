@@ -1,0 +1,23 @@
+"""The layers that the network predicts, and how their values are numbered."""
+
+import os
+
+INSIDE_TOKEN, TOKEN_START, SENTENCE_START = range(3)
+FEATURES = (
+    *("Gender", "Number", "Case", "Person", "PronType", "Poss", "Reflex"),
+    *("Definite", "VerbForm", "Tense", "Voice", "Polarity", "Abbr"),
+)
+ARGMAX_LAYERS = ("boundary", "upos", *FEATURES)
+NAME_TYPES = ("PER", "ORG", "LOC", "PRODUCT", "DATE", "MONEY", "MISC")  # tag 0 is outside, 2t+1 begins, 2t+2 continues
+MAX_MENTION_WORDS = 60
+LEMMA_CHOICES = 16
+MASKED = -1e4
+
+Classes = dict[str, dict[str, int]]
+
+
+def lemma_rule(form: str, lemma: str) -> str:
+    """`ending>replacement` on the lower-case form."""
+    form, lemma = form.lower(), lemma.lower()
+    shared = len(os.path.commonprefix([form, lemma]))
+    return f"{form[shared:]}>{lemma[shared:]}"
