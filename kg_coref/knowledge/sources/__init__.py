@@ -1,0 +1,1 @@
+"""Where facts about public persons come from: sheets, Wikidata and DBpedia."""
