@@ -1,0 +1,1 @@
+"""Analysis -> typed links, chains and dominant mentions."""

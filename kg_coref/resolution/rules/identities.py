@@ -1,0 +1,77 @@
+"""Which named people are public persons. A name alone is enough only for a head of state or government."""
+
+import datetime
+
+from kg_coref.knowledge.directory import closeness
+from kg_coref.knowledge.person_names import PersonName, person_name
+from kg_coref.knowledge.persons import Period, PublicPerson
+from kg_coref.knowledge.roles import is_a, walks_differ, walks_of
+from kg_coref.knowledge.titles import Title
+from kg_coref.resolution.entities import Entities, Entity
+from kg_coref.resolution.titles import titles_of
+
+_HIGHEST = ("head_of_state", "prime_minister")
+_BEFORE_OFFICE = datetime.timedelta(days=10 * 365)  # a leader is in the news this long before taking office
+
+
+def fullest_name(entities: Entities, entity: Entity) -> PersonName:
+    names = [name for name in entity.names if name.type == "PER"]
+    best = max(names, key=lambda name: (name.full_parts, len(name.parts), name.text))
+    return person_name(best.text, entities.discourse.language.code)
+
+
+def _has_held(entities: Entities, person: PublicPerson, titles: list[Title]) -> bool:
+    offices = entities.directory.career(person.id)
+    return any(
+        title.may_mean(office.title) and is_a(title.role, "politician") + bool(title.rest)
+        for title in titles
+        for office in offices
+    )
+
+
+def _is_leader(entities: Entities, person: PublicPerson) -> bool:
+    directory, date = entities.directory, entities.discourse.analysis.document.date
+    offices = [
+        office
+        for office in directory.career(person.id)
+        if not office.title.rest and any(is_a(office.title.role, role) for role in _HIGHEST)
+    ]
+    period = Period(
+        datetime.date.min, min(date, datetime.date.max - _BEFORE_OFFICE) + _BEFORE_OFFICE if date else datetime.date.max
+    )
+    return any(holder.person.id == person.id for holder in directory.holders(offices, period))
+
+
+def _sitting(entities: Entities, name: PersonName, titles: list[Title]) -> list[PublicPerson]:
+    """ "Prezidentas Nausėda", "premjeras S. Skvernelis": part of a name, with the title that its bearer holds that day."""
+    directory, date = entities.directory, entities.discourse.analysis.document.date
+    found = {}
+    for title in titles if date else ():
+        if date and is_a(title.role, "politician") and not is_a(title.role, "legislator") and title.time != "other":
+            offices = directory.offices_for(title._replace(gender="", time="", of_the_state=False))
+            period = Period(datetime.date.min if title.time in ("former", "then") else date, date)
+            keys = name.surname_keys()
+            for holder in directory.holders(offices, period):
+                if keys & directory.surname_keys(holder.person) and closeness(name, holder.person) < 0.5:
+                    found[holder.person.id] = holder.person
+    return list(found.values())
+
+
+def identify_persons(entities: Entities) -> None:
+    discourse = entities.discourse
+    people = {id(entities[m]): entities[m] for m, name in discourse.names.items() if name.type == "PER"}
+    for entity in people.values():
+        name, titles = fullest_name(entities, entity), titles_of(discourse, entity.mentions)
+        entity.is_someone_else = walks_differ(walks_of(title.role for title in titles), {"politics"})
+        if entity.person:
+            continue
+        namesakes = entities.directory.persons_named(name) if name.is_full else []
+        namesakes = [p for p in namesakes if not entity.genders or not p.gender or p.gender in entity.genders]
+        found = [person for person in namesakes if _has_held(entities, person, titles)]
+        if len(found) != 1:
+            found = _sitting(entities, name, titles) or found
+        if not found and len(namesakes) == 1 and not entity.is_someone_else and _is_leader(entities, namesakes[0]):
+            found = namesakes
+        if len(found) == 1:
+            entity.person = found[0]
+            entity.genders = entity.genders or {found[0].gender} - {""}

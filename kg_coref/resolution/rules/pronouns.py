@@ -1,0 +1,121 @@
+"""A2, which takes a pronoun to the nearest person who agrees with it, and pronouns bound to their subject."""
+
+from collections import defaultdict
+
+from kg_coref.document import Kind
+from kg_coref.languages.language import Pronoun
+from kg_coref.resolution.discourse import NOBODY, Discourse
+from kg_coref.resolution.entities import Entities
+from kg_coref.resolution.syntax import NOMINAL
+
+_BACK, _FORWARD = 2, 1  # sentences
+_LEAST_ODDS = -2.0
+_NEAREST, _ONLY, _BOUND = 0.7, 0.75, 0.85
+
+
+def _unresolved(entities: Entities, *kinds: str) -> list[tuple[int, Pronoun]]:
+    discourse = entities.discourse
+    return [
+        (token, form)
+        for token in range(len(discourse.tokens))
+        if (form := discourse.pronoun(token)) and form.kind in kinds
+        if (mention := discourse.mention_at(token)) is None
+        or (mention not in discourse.names and not entities.is_resolved(mention))
+    ]
+
+
+def _persons_by_sentence(discourse: Discourse) -> dict[int, list[int]]:
+    found = defaultdict(list)
+    for mention, name in discourse.names.items():
+        if name.type == "PER":
+            found[discourse.sentence(mention)].append(mention)
+    return found
+
+
+def _agrees(entities: Entities, form: Pronoun, name: int) -> bool:
+    mention = entities.discourse.mentions[name]
+    genders = entities[name].genders or {mention.gender}
+    return (form.number or "Sing") == mention.number and (not form.gender or genders <= {form.gender, ""})
+
+
+def separate_clause_mates(entities: Entities) -> None:
+    """In "Ann saw her" and "She ignored Sam", the subject is not the object."""
+    discourse = entities.discourse
+    for token, form in _unresolved(entities, "personal", "possessive"):
+        own = discourse.tokens[token]
+        if form.person != "3" or own.deprel not in ("nsubj", "obj") or discourse.tokens[own.head].upos != "VERB":
+            continue
+        for mate in discourse.children(own.head, "obj" if own.deprel == "nsubj" else "nsubj"):
+            other = discourse.pronoun(mate)
+            if other is None or other.kind == "personal":
+                entities.keep_apart(discourse.mention_for(token), discourse.mention_for(mate))
+
+
+def link_to_nearest_person(entities: Entities) -> None:
+    """The thesis's order: back within the sentence, two sentences back, then on within it and one forward."""
+    discourse = entities.discourse
+    persons = _persons_by_sentence(discourse)
+    for token, form in _unresolved(entities, "personal", "possessive", "own", "reflexive"):
+        if form.person == "2":
+            continue
+        sentence = discourse.tokens[token].sentence
+        near = [name for at in range(sentence - _BACK, sentence + _FORWARD + 1) for name in persons.get(at, ())]
+        before = [name for name in reversed(near) if discourse.mentions[name].head < token]
+        after = [name for name in near if discourse.mentions[name].head > token]
+        if form.person == "1":  # a speaker is usually named after his words
+            same = [name for name in after if discourse.sentence(name) == sentence]
+            before, after = same + before, after[len(same) :]
+        for name in before + after:
+            if _agrees(entities, form, name) and entities.join(discourse.mention_for(token), name, "A2", _NEAREST):
+                break
+
+
+def link_to_only_person(entities: Entities) -> None:
+    """A2 where it is safe beside the network: a "he" or "she" with just one person in reach who fits."""
+    discourse = entities.discourse
+    by_sentence = defaultdict(list)
+    for mention in discourse.in_order():
+        by_sentence[discourse.sentence(mention)].append(mention)
+    for token, form in _unresolved(entities, "personal", "possessive"):
+        if form.person != "3" or form.gender not in ("Masc", "Fem") or form.number == "Plur":
+            continue
+        pronoun, sentence = discourse.mention_for(token), discourse.tokens[token].sentence
+        if entities[pronoun].names or (discourse.language.gendered_nouns and not _is_animate(discourse, token)):
+            continue
+        options = {
+            id(entities[mention]): mention
+            for at in range(sentence - _BACK, sentence + 1)
+            for mention in by_sentence[at]
+            if discourse.mentions[mention].head < token and entities[mention].is_person
+            if discourse.mentions[mention].number != "Plur" and entities.may_join(pronoun, mention)
+        }
+        if len(options) == 1:
+            entities.join(pronoun, options.popitem()[1], "A2", _ONLY)
+
+
+def _is_animate(discourse: Discourse, token: int) -> bool:
+    """Where things are "he" and "she" too, only the network's doubt about "nobody" or a verb of saying shows it."""
+    mention, head = discourse.mention_at(token), discourse.tokens[token].head
+    speaks = head >= 0 and (
+        discourse.words[head] in discourse.language.speech_verbs
+        or discourse.words[head] in discourse.language.source_after
+    )
+    return speaks or (mention in discourse.choices and discourse.choices[mention][NOBODY] < 0.5)
+
+
+def link_bound_pronouns(entities: Entities) -> None:
+    """ "savo", "свой", "himself": the subject of their clause."""
+    discourse = entities.discourse
+    for token, form in _unresolved(entities, "own", "reflexive"):
+        own = discourse.tokens[token]
+        if own.head < 0 or (form.kind == "reflexive" and discourse.tokens[own.head].upos in (*NOMINAL, "ADJ", "PRON")):
+            continue
+        subject = discourse.subject_of(discourse.clause_of(token))
+        if discourse.odds_at(token) < _LEAST_ODDS:  # "tas pats", "savo ruožtu"
+            continue
+        if subject is None or subject == token or discourse.children(subject, "conj"):
+            continue
+        antecedent = discourse.mention_for(subject)
+        is_specific = entities[antecedent].names or len(entities[antecedent].mentions) > 1
+        if is_specific or discourse.mentions[antecedent].kind == Kind.NOUN:
+            entities.join(discourse.mention_for(token), antecedent, "binding", _BOUND)

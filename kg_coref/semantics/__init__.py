@@ -1,0 +1,1 @@
+"""Resolution -> statements: who said what, who did what to whom, who is what."""
