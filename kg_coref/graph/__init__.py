@@ -1,0 +1,1 @@
+"""Records -> quads; the Oxigraph store; saved queries."""

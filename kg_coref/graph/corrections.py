@@ -1,0 +1,48 @@
+"""The graph of corrections: which individual a person said that some chains belong to."""
+
+import json
+
+from pyoxigraph import Store
+
+from kg_coref.graph.nodes import Graph, first_text
+from kg_coref.graph.vocabulary import KG, RDF, Iris, last_segment
+from kg_coref.linking.profiles import Profile, digest
+
+
+def encode(profile: Profile) -> str:
+    return json.dumps(profile._asdict(), ensure_ascii=False)
+
+
+def decode(text: str) -> Profile:
+    fields = json.loads(text)
+    return Profile(**fields | {"walks": tuple(fields["walks"]), "acronyms": tuple(fields["acronyms"])})
+
+
+def for_document(profile: Profile, document: str) -> Profile:
+    """Only the name is kept, so that the correction still fits after the text is edited or relinked."""
+    return Profile(*profile[:3], document=document)
+
+
+class Corrections:
+    def __init__(self, store: Store, iris: Iris) -> None:
+        self._graph, self._iris = Graph(store, iris.corrections), iris
+        about = map(self._graph.about, self._graph.subjects(RDF.type, KG.Correction))
+        self.pins = {decode(first_text(a, KG.evidence)): last_segment(a[KG.assignedTo][0]) for a in about}
+
+    def pin(self, profile: Profile, individual: str) -> None:
+        self.pins[profile] = individual
+        about = [
+            (RDF.type, KG.Correction),
+            (KG.evidence, encode(profile)),
+            (KG.assignedTo, self._iris.entity(individual)),
+        ]
+        self._graph.replace(self._iris.mint("correction", digest(profile)), about)
+
+    def applied(self, profile: Profile, document: str) -> Profile:
+        own = for_document(profile, document)
+        if own not in self.pins:
+            return profile
+        return own._replace(known_as=profile.known_as * (profile.known_as == self.pins[own]))
+
+    def individual_of(self, profile: Profile) -> str:
+        return self.pins.get(for_document(profile, profile.document) if profile.document else profile, "")

@@ -1,0 +1,172 @@
+"""A document's graph: its text, mentions, chains and statements, and the analysis that relinking starts from."""
+
+import base64
+import datetime
+import json
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import astuple, replace
+
+from pyoxigraph import Literal, NamedNode, Quad, Store
+
+from kg_coref.document import (
+    Analysis,
+    Annotation,
+    Document,
+    Name,
+    Proposal,
+    Resolution,
+    Statement,
+    StatementKind,
+    Token,
+)
+from kg_coref.graph.excerpts import excerpts
+from kg_coref.graph.nodes import Graph, Value, first_text, quads
+from kg_coref.graph.vocabulary import CLASSES, DCTERMS, ITSRDF, KG, NIF, PROV, RDF, RDFS, SCHEMA, XSD
+from kg_coref.linking.profiles import digest
+
+METADATA = {
+    "title": SCHEMA.headline,
+    "url": SCHEMA.url,
+    "source": KG.outlet,
+    "author": DCTERMS.creator,
+    "section": SCHEMA.articleSection,
+}
+
+
+def typed(name: str) -> list[tuple[NamedNode, Value]]:
+    return [(RDF.type, kind) for kind in CLASSES[name]]
+
+
+def fingerprint(document: Document, resolver: str) -> str:
+    """Equal for inputs that would be stored alike."""
+    return digest(resolver, *map(str, astuple(replace(document, origin=""))))
+
+
+def _pack(analysis: Analysis) -> Literal:
+    """Tokens go by column, which compresses far better than by row, and without the text that the document has."""
+    columns = [column for at, column in enumerate(zip(*analysis.tokens, strict=True)) if Token._fields[at] != "text"]
+    packed = json.dumps([columns, analysis.names, analysis.proposals], ensure_ascii=False, separators=(",", ":"))
+    return Literal(base64.b64encode(zlib.compress(packed.encode())).decode(), datatype=XSD.base64Binary)
+
+
+def read_document(store: Store, node: NamedNode) -> Document:
+    about = Graph(store, node).about(node)
+    date = first_text(about, SCHEMA.datePublished)
+    return Document(
+        id=first_text(about, DCTERMS.identifier),
+        text=first_text(about, NIF.isString),
+        language=first_text(about, SCHEMA.inLanguage),
+        date=datetime.date.fromisoformat(date) if date else None,
+        **{field: first_text(about, predicate) or None for field, predicate in METADATA.items()},
+    )
+
+
+def read_analysis(store: Store, node: NamedNode) -> Analysis:
+    document = read_document(store, node)
+    columns, names, proposals = json.loads(
+        zlib.decompress(base64.b64decode(Graph(store, node).text(node, KG.analysis)))
+    )
+    tokens = (Token(start, end, document.text[start:end], *rest) for start, end, *rest in zip(*columns, strict=True))
+    return Analysis(
+        document,
+        document.language or "",
+        tuple(tokens),
+        tuple(Name(*name) for name in names),
+        tuple(Proposal(*rest, tuple(map(tuple, antecedents))) for *rest, antecedents in proposals),  # type: ignore[call-arg]
+    )
+
+
+class DocumentNodes:
+    """The IRIs within one document."""
+
+    def __init__(self, node: NamedNode, resolution: Resolution) -> None:
+        self.document = node
+        self.mentions = [self.part(f"char={mention.start},{mention.end}") for mention in resolution.mentions]
+        self.chains = [
+            self.part(f"chain={self.mentions[c.dominant].value.rpartition('=')[2]}") for c in resolution.chains
+        ]
+
+    def part(self, fragment: str) -> NamedNode:
+        return NamedNode(f"{self.document.value}#{fragment}")
+
+
+def _statement(
+    statement: Statement, resolution: Resolution, nodes: DocumentNodes, entity_of: Mapping[int, NamedNode]
+) -> Iterator[tuple[NamedNode, Value]]:
+    yield from typed(statement.kind)
+    yield from ((PROV.wasDerivedFrom, nodes.document), (KG.start, statement.start), (KG.end, statement.end))
+    is_saying = statement.kind in (StatementKind.QUOTATION, StatementKind.REPORT)
+    part = "speaker" if is_saying else "subject"
+    for name, mention in ((part, statement.subject), ("object", statement.object)):
+        if mention is not None:
+            yield from ((KG[name], entity_of[mention]), (KG[f"{name}Mention"], nodes.mentions[mention]))
+    yield KG.predicate, statement.predicate
+    if statement.kind == StatementKind.ACTION:
+        yield KG.negated, statement.negated
+    yield KG.content, resolution.document.text[statement.start : statement.end]
+
+
+def document_quads(
+    annotation: Annotation,
+    nodes: DocumentNodes,
+    named: Mapping[int, tuple[NamedNode, NamedNode]],
+    resolver: str,
+) -> Iterator[Quad]:
+    """`named` gives the individual and the profile of each chain of a person, organisation or place."""
+    resolution, graph = annotation.resolution, nodes.document
+    document, language = resolution.document, resolution.analysis.language
+    about: list[tuple[NamedNode, Value]] = [
+        (DCTERMS.identifier, document.id),
+        (NIF.isString, document.text),
+        (NIF.beginIndex, 0),
+        (NIF.endIndex, len(document.text)),
+        (SCHEMA.inLanguage, language),
+        (SCHEMA.datePublished, document.date and Literal(document.date.isoformat(), datatype=XSD.date)),
+        (KG.resolver, resolver),
+        (KG.fingerprint, fingerprint(document, resolver)),
+        (KG.analysis, _pack(resolution.analysis)),
+        *((predicate, getattr(document, field)) for field, predicate in METADATA.items()),
+    ]
+    yield from quads(graph, [*typed("Document"), *about], graph)
+
+    entities = [named[at][0] if at in named else node for at, node in enumerate(nodes.chains)]
+    entity_of = {mention: entities[at] for at, chain in enumerate(resolution.chains) for mention in chain.mentions}
+    for at, (chain, node) in enumerate(zip(resolution.chains, nodes.chains, strict=True)):
+        label = Literal(chain.label, language=language)
+        about = [(KG.dominantMention, nodes.mentions[chain.dominant])]
+        if at in named:
+            about += [(RDF.type, KG.Chain), (KG.baseForm, label), (KG.entityClass, KG[chain.type])]
+            about += zip((KG.refersTo, KG.profile), named[at], strict=True)
+            yield from (Quad(nodes.mentions[mention], KG.inChain, node, graph) for mention in chain.mentions)
+        else:
+            about += [*typed(chain.type), (RDFS.label, label)]
+        for member in chain.members:
+            about += [
+                (KG.member, entities[member]),
+                (KG.memberMention, nodes.mentions[resolution.chains[member].dominant]),
+            ]
+        yield from quads(node, about, graph)
+
+    for at, (mention, node) in enumerate(zip(resolution.mentions, nodes.mentions, strict=True)):
+        about = [(NIF.referenceContext, graph), (NIF.anchorOf, resolution.text_of(at))]
+        about += [(NIF.beginIndex, mention.start), (NIF.endIndex, mention.end)]
+        if at in entity_of:
+            about += [*typed("Mention"), (KG.kind, mention.kind.value), (ITSRDF.taIdentRef, entity_of[at])]
+        else:
+            about.append((RDF.type, NIF.Phrase))
+        yield from quads(node, about, graph)
+
+    for at, link in enumerate(resolution.links):
+        node, about = nodes.mentions[link.referent], []
+        if link.joins_nothing:  # its referent may have a link of its own within a chain
+            node, about = nodes.part(f"link={at}"), [(RDF.type, KG.PhraseLink), (KG.referent, node)]
+        about += [(KG.antecedent, nodes.mentions[mention]) for mention in link.antecedents]
+        confidence = Literal(f"{link.confidence:g}", datatype=XSD.decimal)
+        about += [(KG.linkCode, link.code), (KG.linkedBy, link.by), (KG.confidence, confidence)]
+        yield from quads(node, about, graph)
+
+    cut = excerpts(document.text, annotation.statements)
+    for at, statement in enumerate(annotation.statements):
+        about = [*_statement(statement, resolution, nodes, entity_of), (KG.excerpt, cut.get(at))]
+        yield from quads(nodes.part(f"statement={at}"), about, graph)

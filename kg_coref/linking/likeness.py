@@ -1,0 +1,151 @@
+"""Which two profiles may be one individual, and which cannot."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from kg_coref.knowledge.name_forms import NameForm
+from kg_coref.knowledge.person_names import FAR, PersonName, name_distance, person_name
+from kg_coref.languages import load_language
+from kg_coref.languages.sounds import distance, pronunciations, skeleton
+from kg_coref.languages.wording import plain, unaccented
+from kg_coref.linking.profiles import NOWHERE, Profile
+
+_VARIANT = 0.35  # how far two spellings in one language may lie apart and still share a transcription
+_TRANSCRIBED_WORD = 0.6
+_SHORTEST_TRANSCRIBED = 5
+
+
+class Naming(NamedTuple):
+    """The part of a profile that decides which others it resembles."""
+
+    type: str
+    language: str
+    name: str
+    scope: str
+    acronyms: tuple[str, ...]
+
+    @property
+    def form(self) -> NameForm:
+        return Profile(*self[:3]).form
+
+    @property
+    def person(self) -> PersonName:
+        return person_name(self.name, self.language)
+
+    @property
+    def is_short(self) -> bool:
+        """Initials and acronyms may join one individual, and never tie two together."""
+        return not self.person.is_full if self.type == "Person" else bool(self.form.acronym)
+
+
+class Likeness(NamedTuple):
+    distance: float
+    basis: str
+
+
+def naming(profile: Profile) -> Naming:
+    return Naming(*profile[:3], NOWHERE if profile.document else profile.scope, profile.acronyms)
+
+
+def _letters(acronym: str) -> str:
+    return "".join(filter(str.isalpha, plain(acronym)))
+
+
+def _sounds(name: Naming) -> list[frozenset[str]]:
+    return [pronunciations(part.base, load_language(name.language)) for part in name.form.parts]
+
+
+def _spelling(name: Naming) -> str:
+    return "".join(unaccented(part.base) for part in name.form.parts)
+
+
+@lru_cache(100_000)
+def index_keys(name: Naming) -> frozenset[str]:
+    """Two names are alike only if they share a key."""
+    if name.scope == NOWHERE:
+        return frozenset()
+    if name.type == "Person":
+        person = name.person
+        first = unaccented(person.parts[0].base[0])
+        keys = person.full_keys() | {f"{first}. {word.key}" for word in person.words[person.is_full :]}
+    else:
+        keys = {f"={_spelling(name)}", *(f"={unaccented(_letters(acronym))}" for acronym in name.acronyms)}
+        sounds = [sorted({skeleton(sound) for sound in word}, key=len) for word in _sounds(name)]
+        keys |= {" ".join(word[end] for word in sounds) for end in (0, -1)}
+    return frozenset(f"{name.type[0]}:{key}" for key in keys)
+
+
+def _person_likeness(first: Naming, second: Naming) -> Likeness | None:
+    a, b = first.person, second.person
+    found = name_distance(a, b)
+    if found >= FAR:
+        return None
+    if first.is_short or second.is_short:
+        return Likeness(found, "initials") if len(a.parts) > 1 and len(b.parts) > 1 else None
+    if len(a.words) != len(b.words):
+        # "Ana García" may be "Ana García López", but "John Howard" is not "John Howard Johnson".
+        short, full = sorted((a, b), key=lambda name: len(name.words))
+        keeps_surname = (
+            name_distance(
+                short._replace(parts=(short.parts[0], short.words[-1])),
+                full._replace(parts=(full.parts[0], full.words[-1])),
+            )
+            < FAR
+        )
+        return Likeness(found + 0.1, "shorter form") if keeps_surname or full.language.two_surnames else None
+    same = [part.base for part in a.words] == [part.base for part in b.words]
+    return Likeness(found, "same name" if same else "spelling" if a.language is b.language else "transliteration")
+
+
+def _body_likeness(first: Naming, second: Naming) -> Likeness | None:
+    for short, full in ((first, second), (second, first)):
+        if short.is_short and short.scope in ("", full.scope) and short.form.acronym in map(_letters, full.acronyms):
+            return Likeness(0.2, "acronym")
+    if first.scope != second.scope:
+        return None
+    languages = [load_language(name.language) for name in (first, second)]
+    if first.is_short or second.is_short:
+        # Three letters stand for other words in another language.
+        same = _spelling(first) == _spelling(second) and (
+            languages[0] is languages[1] or len(_spelling(first)) > 3 or first.name.isascii()
+        )
+        return Likeness(0, "same name") if same else None
+    if _spelling(first) == _spelling(second):
+        return Likeness(0, "same name")
+    a, b = _sounds(first), _sounds(second)
+    if (
+        languages[0] is languages[1]
+        or len(a) != len(b)
+        or not any(language.transcribes_names for language in languages)
+    ):
+        return None
+    distances = [distance(x, y) for x, y in zip(a, b, strict=True)]
+    is_long = min(len(_spelling(first)), len(_spelling(second))) >= _SHORTEST_TRANSCRIBED
+    return Likeness(sum(distances), "transliteration") if max(distances) <= _TRANSCRIBED_WORD * is_long else None
+
+
+@lru_cache(500_000)
+def _likeness(first: Naming, second: Naming) -> Likeness | None:
+    if first.type != second.type or index_keys(first).isdisjoint(index_keys(second)):
+        return None
+    return _person_likeness(first, second) if first.type == "Person" else _body_likeness(first, second)
+
+
+def likeness(first: Naming, second: Naming) -> Likeness | None:
+    return _likeness(*sorted((first, second)))
+
+
+@lru_cache(500_000)
+def names_conflict(first: Naming, second: Naming) -> bool:
+    """Two names that no third one may tie together."""
+    if first.is_short or second.is_short or NOWHERE in (first.scope, second.scope) or likeness(first, second):
+        return False
+    if first.scope != second.scope:
+        return True
+    languages = [load_language(name.language) for name in (first, second)]
+    a, b = _sounds(first), _sounds(second)
+    if len(a) != len(b):
+        return False
+    if len(a) > 2 or not any(language.transcribes_names for language in languages):
+        return True
+    return languages[0] is languages[1] and max(map(distance, a, b)) > _VARIANT
