@@ -1,0 +1,3 @@
+from kg_coref.cli import main
+
+main()

@@ -1,0 +1,47 @@
+"""Annotating documents without storing them."""
+
+import datetime
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from kg_coref.document import Annotation, Document
+from kg_coref.errors import InputError
+from kg_coref.knowledge.directory import Directory, starter_directory
+from kg_coref.resolution.resolvers import rules_of
+from kg_coref.semantics.statements import annotate
+
+
+def resolve_all(
+    documents: Iterable[Document | InputError],
+    *,
+    resolver: str = "hybrid",
+    convention: str = "news",
+    persons: Directory | None = None,
+    jobs: int | None = None,
+    model: Path | None = None,
+) -> Iterator[Annotation | InputError]:
+    """Each document's annotation, or the reason that it has none, in input order. `persons` defaults to the starter table."""
+    from kg_coref.pipeline import analyse_all
+
+    rules_of(resolver)
+    for analysis in analyse_all(documents, convention, jobs, model):
+        yield (
+            analysis
+            if isinstance(analysis, InputError)
+            else annotate(analysis, persons or starter_directory(), resolver)
+        )
+
+
+def resolve(
+    text: str,
+    language: str | None = None,
+    date: datetime.date | None = None,
+    *,
+    resolver: str = "hybrid",
+    persons: Directory | None = None,
+) -> Annotation:
+    """Annotate one text. Raises InputError if it is too long or in none of our languages."""
+    [result] = resolve_all([Document("text", text, language, date)], resolver=resolver, persons=persons)
+    if isinstance(result, InputError):
+        raise result
+    return result

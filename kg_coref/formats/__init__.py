@@ -1,0 +1,1 @@
+"""Annotations in the forms that other programs read."""

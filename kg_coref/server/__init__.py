@@ -1,0 +1,1 @@
+"""SPARQL, search, reconciliation, annotation and pages over HTTP."""
