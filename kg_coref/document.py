@@ -96,6 +96,7 @@ class Mention(NamedTuple):
     type: str = ""  # PER, ORG or LOC for a name
     gender: str = ""
     number: str = ""
+    item: str = ""  # of the name of a well-known place or body
 
 
 class Link(NamedTuple):

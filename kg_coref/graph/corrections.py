@@ -15,7 +15,7 @@ def encode(profile: Profile) -> str:
 
 def decode(text: str) -> Profile:
     fields = json.loads(text)
-    return Profile(**fields | {"walks": tuple(fields["walks"]), "acronyms": tuple(fields["acronyms"])})
+    return Profile(**fields | {key: tuple(value) for key, value in fields.items() if isinstance(value, list)})
 
 
 def for_document(profile: Profile, document: str) -> Profile:

@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
@@ -19,6 +20,7 @@ from kg_coref.graph.vocabulary import KG
 from kg_coref.knowledge.directory import Directory
 from kg_coref.knowledge.persons import Facts
 from kg_coref.knowledge.starter import starter_facts
+from kg_coref.linking.metonyms import with_literal_chains
 from kg_coref.linking.profiles import Profile, profiles_of
 
 
@@ -47,7 +49,8 @@ class Writer:
 
     def put(self, annotation: Annotation, resolver: str) -> None:
         """Add a document, or replace the one with its id."""
-        resolution, individuals = annotation.resolution, self.individuals
+        resolution, individuals = with_literal_chains(annotation.resolution), self.individuals
+        annotation = replace(annotation, resolution=resolution)
         nodes = DocumentNodes(self.iris.document(resolution.document.id), resolution)
         profiles = {
             at: individuals.corrections.applied(profile, resolution.document.id)

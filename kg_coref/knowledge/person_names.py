@@ -10,6 +10,7 @@ from kg_coref.languages.sounds import distance, pronunciations, skeleton
 
 FAR = 9.0
 _TRANSCRIBED, _RESPELLED = 0.95, 0.4  # the largest distance of a word where a language adapts names, and where not
+_UNDECLINED = 0.1
 _MAX_PARTS = 8
 
 
@@ -25,11 +26,11 @@ class PersonName(NamedTuple):
     def is_full(self) -> bool:
         return len(self.words) > 1
 
-    def sounds(self, part: Part) -> frozenset[str]:
-        return pronunciations(part.base, self.language)
+    def sounds(self, part: Part, undecline: bool = False) -> frozenset[str]:
+        return pronunciations(part.base, self.language, undecline)
 
     def skeletons(self, part: Part) -> set[str]:
-        return {skeleton(sound) for sound in self.sounds(part)}
+        return {skeleton(sound) for sound in self.sounds(part, undecline=True)}
 
     def surname_keys(self) -> set[str]:
         """An index key for each word that may serve as the surname."""
@@ -59,11 +60,11 @@ def _word_distance(first: PersonName, a: Part, second: PersonName, b: Part) -> f
         return 0.3
     if languages[0] is languages[1]:
         return FAR
-    found = distance(first.sounds(a), second.sounds(b))
+    found = min(distance(first.sounds(a), second.sounds(b)), _UNDECLINED + distance(first.sounds(a, True), second.sounds(b, True)))
     if any(language.transcribes_names for language in languages):
         return found if found <= min(_TRANSCRIBED, 0.15 + 0.15 * max(len(a.base), len(b.base))) else FAR
     both_listed = a.base in languages[0].given_names and b.base in languages[1].given_names
-    return found if found <= _RESPELLED and len(a.base) > 4 and not (both_listed and found > 0.15) else FAR
+    return found if found <= _RESPELLED and (min(len(a.base), len(b.base)) > 4 or found <= _UNDECLINED + 0.05) and not (both_listed and found > 0.15) else FAR
 
 
 def name_distance(first: PersonName, second: PersonName) -> float:

@@ -1,8 +1,11 @@
 """Spellings of a name that survive inflection, Lithuanisation and transliteration."""
 
 import re
-from functools import lru_cache
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
 
+from kg_coref.languages.declension import PERSON
 from kg_coref.languages.language import Language
 from kg_coref.languages.wording import unaccented
 
@@ -29,7 +32,7 @@ _SOUNDS = _rewrites(
     ("kh", "h"), ("shch|sch|sh|sz", "S"), ("t?ch|cz", "C"), ("d?zh", "Z"), ("ck|qu(?=[ei])|q|c(?![eiyk])", "k"), ("x", "ks"),
     ("t[sz]", "c"), (r"([a-zA-Z])\1+", r"\1"),
 )  # fmt: skip
-_SKELETON = _rewrites(("[aeiouyhjgwvZ]", ""), ("[kszcSC]", "s"), (r"([a-z])\1+", r"\1"))
+_SKELETON = _rewrites(("[aeiouyhjgwvfZ]", ""), ("[kszcSC]", "s"), (r"([a-z])\1+", r"\1"))
 
 _VOWELS = "aeiouy"
 _ALIKE = (
@@ -53,13 +56,19 @@ _ALIKE = (
     "sS",
     "ou",
 )
-_CLOSE = ("gh", "jh", "vf", "uv", "ow", "Cs", "zZ", "sZ", "bv", "ej")
+_CLOSE = ("gh", "jh", "tz", "ts", "vf", "uv", "ow", "Cs", "zZ", "sZ", "bv", "ej")
 _SUBSTITUTION = (
     {a + b: 0.3 for a in _VOWELS for b in _VOWELS}
     | {pair: 0.5 for letters in _CLOSE for pair in (letters, letters[::-1])}
     | {pair: 0.15 for letters in _ALIKE for pair in (letters, letters[::-1])}
 )
 _OMISSION = dict.fromkeys("aou", 0.3) | dict.fromkeys("ei", 0.2) | dict.fromkeys("yh", 0.15) | dict.fromkeys("jw", 0.3)
+
+
+@cache
+def _foreign_readings() -> list[list[tuple[re.Pattern[str], str]]]:
+    readings = tomllib.loads(Path(__file__).with_name("readings.toml").read_text("utf-8"))
+    return [_rewrites(*rewrites) for rewrites in readings.values()]
 
 
 def stem(word: str, language: Language) -> str:
@@ -78,11 +87,16 @@ def spelling(word: str, language: Language) -> str:
 
 
 @lru_cache(100_000)
-def pronunciations(word: str, language: Language) -> frozenset[str]:
-    """How a `plain` word may sound: read as its language reads it, or kept in a foreign spelling."""
-    forms = {word, stem(word, language)}
+def pronunciations(word: str, language: Language, undecline: bool = False) -> frozenset[str]:
+    """How a `plain` word may sound: read as its language reads it, or kept in a foreign spelling.
+
+    `undecline` allows for a foreign name whose nominative was not restored.
+    """
+    bases = language.declension.bases(word, PERSON) if undecline else {word}
+    forms = {*bases, *(stem(base, language) for base in bases)}
     spelled = {language.romanised(form) for form in forms}
-    spelled |= {letters for form in forms if (letters := unaccented(form)).isascii()}
+    latin = {letters for form in forms if (letters := unaccented(form)).isascii()}
+    spelled |= latin | {_rewrite(letters, reading) for letters in latin for reading in _foreign_readings()}
     return frozenset(_rewrite(letters, _SOUNDS) or word for letters in spelled)
 
 

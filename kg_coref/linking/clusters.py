@@ -1,18 +1,19 @@
-"""Profiles to individuals."""
+"""Profiles to individuals: the likest are joined first, unless evidence or a namesake stands in the way."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
 from kg_coref.knowledge.roles import walks_differ
 from kg_coref.languages import load_language
 from kg_coref.languages.wording import plain
-from kg_coref.linking.likeness import Likeness, Naming, likeness, names_conflict, naming
+from kg_coref.linking.likeness import Likeness, likeness, names_conflict, naming
 from kg_coref.linking.profiles import NOWHERE, Profile, digest
 
-_CLEARLY_NEARER = 0.25
+_CLEARLY_NEARER = 0.2
+_ALONE = "same name"
 
 
 class Assignment(NamedTuple):
@@ -25,20 +26,13 @@ def readable_id(profile: Profile, *identity: object) -> str:
     return "-".join([*words[:5], digest(*identity)[:10]])[-80:]
 
 
-@dataclass
 class _Cluster:
-    identity: str = ""  # a known person or place, or a correction's individual
-    members: dict[Profile, str] = field(default_factory=dict)  # with the basis of each
-    names: set[Naming] = field(default_factory=set)
-    genders: set[str] = field(default_factory=set)
-    walks: set[str] = field(default_factory=set)
-    is_undecided: bool = False  # its chains fit several namesakes
-
-    def add(self, profile: Profile, basis: str) -> None:
-        self.members[profile] = basis
-        self.names.add(naming(profile))
-        self.genders |= {profile.gender} - {""}
-        self.walks.update(profile.walks)
+    def __init__(self, profile: Profile, identity: str, basis: str) -> None:
+        self.identity = identity  # a known person or place, or a correction's individual
+        self.members = {profile: basis}
+        self.names = {naming(profile)._replace(context=(), acronyms=())}
+        self.genders, self.walks = {profile.gender} - {""}, set(profile.walks)
+        self.neighbours: dict[_Cluster, Likeness] = {}
 
     def conflicts(self, other: "_Cluster") -> bool:
         if (self.identity and other.identity) or walks_differ(self.walks, other.walks):
@@ -46,79 +40,99 @@ class _Cluster:
         if self.genders and other.genders and self.genders.isdisjoint(other.genders):
             return True
         # A known individual's names are vouched for, however unlike each other they are.
-        return not (self.identity or other.identity) and any(
-            names_conflict(a, b) for a in self.names for b in other.names
-        )
+        is_known = self.identity or other.identity
+        return not is_known and any(names_conflict(a, b) for a in self.names for b in other.names)
 
-    def nearest(self, name: Naming) -> Likeness | None:
-        names = [other for other in self.names if name.is_short or not other.is_short]
-        return min((found for other in names if (found := likeness(name, other))), default=None)
+    def has_rival_to(self, other: "_Cluster", distance: float) -> bool:
+        """Whether this could as well be someone who is not the other."""
+        near = (third for third, found in self.neighbours.items() if found.distance < distance + _CLEARLY_NEARER)
+        return any(third is not other and third.conflicts(other) and not third.conflicts(self) for third in near)
+
+    def absorb(self, other: "_Cluster", basis: str) -> None:
+        self.identity = self.identity or other.identity
+        self.members |= {profile: basis if own == _ALONE else own for profile, own in other.members.items()}
+        self.names |= other.names
+        self.genders |= other.genders
+        self.walks |= other.walks
+        for third, found in other.neighbours.items():
+            del third.neighbours[other]
+            if third is not self:
+                self.neighbours[third] = third.neighbours[self] = min(found, self.neighbours.get(third, found))
 
 
-def _order(profile: Profile) -> tuple[object, ...]:
-    """The most telling profiles found the clusters, and vaguer ones choose among them."""
-    name = naming(profile)
-    return name.is_short, -len(name.form.parts), -len(profile.walks), not profile.gender, profile
+def _join_full_names(cluster_of: dict[Profile, _Cluster]) -> None:
+    names = {profile: naming(profile) for profile in cluster_of}
+    edges = [(found, a, b) for a, b in combinations(sorted(cluster_of), 2) if (found := likeness(names[a], names[b]))]
+    # Among equally like names, those with evidence go first, and so show which namesakes there are.
+    edges.sort(key=lambda edge: (edge[0].distance, -len(edge[1].walks + edge[2].walks), edge))
+    for found, a, b in edges:
+        first, second = cluster_of[a], cluster_of[b]
+        if first is not second:
+            first.neighbours[second] = second.neighbours[first] = first.neighbours.get(second, found)
+    for found, a, b in edges:
+        kept, other = sorted((cluster_of[a], cluster_of[b]), key=lambda c: (not c.identity, -len(c.members)))
+        if kept is other or kept.conflicts(other):
+            continue
+        if not (kept.has_rival_to(other, found.distance) or other.has_rival_to(kept, found.distance)):
+            kept.absorb(other, found.basis)
+            cluster_of |= dict.fromkeys(other.members, kept)
 
 
-def _place(profile: Profile, clusters: list[_Cluster]) -> bool:
-    """Put a profile into its cluster. False if it is too vague for any."""
-    name, alone = naming(profile), _Cluster()
-    alone.add(profile, "same name")
-    options = [(found, c) for c in clusters if (found := c.nearest(name)) and not c.conflicts(alone)]
-    decided = sorted((option for option in options if not option[1].is_undecided), key=lambda option: option[0])
-    fitting = [cluster for _, cluster in decided]
-    is_clear = len(decided) == 1 or (
-        len(decided) > 1 and decided[1][0].distance - decided[0][0].distance >= _CLEARLY_NEARER
-    )
-    if name.is_short:
-        if len(decided) > 1:
-            return False
-    elif len(decided) > 1 and not any(a.conflicts(b) for at, a in enumerate(fitting) for b in fitting[:at]):
-        # Spellings that did not match each other, such as a Russian and a Lithuanian one, both match this one.
-        for found, other in decided[1:]:
-            fitting[0].identity = fitting[0].identity or other.identity
-            for member, basis in other.members.items():
-                fitting[0].add(member, found.basis if basis == "same name" else basis)
-            clusters.remove(other)
-        is_clear = True
-    if is_clear:
-        fitting[0].add(profile, decided[0][0].basis)
-    elif decided and (undecided := next((c for _, c in options if c.is_undecided), None)):
-        undecided.add(profile, "undecided among namesakes")
-    else:
-        alone.is_undecided = bool(decided)
-        alone.members[profile] = "undecided among namesakes" if decided else "same name"
+def _join_short_name(profile: Profile, clusters: list[_Cluster]) -> bool:
+    """Initials or an acronym join the one individual that they fit. False if they fit several."""
+    name, alone = naming(profile), _Cluster(profile, "", _ALONE)
+    options = []
+    for cluster in clusters:
+        full = [member for member in cluster.members if not naming(member).is_short or member.known_as]
+        alike = [found for member in full or cluster.members if (found := likeness(name, naming(member)))]
+        if alike and not cluster.conflicts(alone):
+            options.append((cluster, min(alike).basis))
+    if len(options) == 1:
+        options[0][0].absorb(alone, options[0][1])
+    elif not options:
         clusters.append(alone)
-    return True
+    return len(options) < 2
+
+
+def _anchor(cluster: _Cluster) -> Profile:
+    return min(cluster.members, key=lambda p: (naming(p).is_short, p.language != "en", p.language, p.name, p))
+
+
+def _id_by_name(cluster: _Cluster) -> str:
+    profile = _anchor(cluster)
+    return cluster.identity or readable_id(profile, *profile[:3], profile.scope, profile.context)
 
 
 def assign(profiles: Iterable[Profile], pins: Mapping[Profile, str]) -> dict[Profile, Assignment]:
     """`profiles` must hold all that resemble any of them. `pins` are the individuals that corrections gave."""
-    fixed: dict[str, _Cluster] = defaultdict(_Cluster)
-    loose, found = [], {}
-    for profile in sorted(profiles, key=_order):
+    known: dict[str, list[Profile]] = defaultdict(list)
+    cluster_of, short, found = {}, [], {}
+    for profile in sorted(profiles):
         if identity := pins.get(profile) or profile.known_as:
-            fixed[identity].identity = identity
-            fixed[identity].add(profile, "correction" if profile in pins else "known identity")
-        else:
-            loose.append(profile)
-    clusters = list(fixed.values())
-    for profile in loose:
-        if profile.scope == NOWHERE or not _place(profile, clusters):
+            known[identity].append(profile)
+        elif profile.scope == NOWHERE:
             found[profile] = Assignment("", "too vague to merge")
+        elif naming(profile).is_short:
+            short.append(profile)
+        else:
+            cluster_of[profile] = _Cluster(profile, "", _ALONE)
+    clusters = []
+    for identity, members in known.items():
+        first, *others = (_Cluster(p, identity, "correction" if p in pins else "known identity") for p in members)
+        for other in others:
+            first.absorb(other, "")
+        clusters.append(first)
+        cluster_of |= {profile: first for profile in members if not naming(profile).is_short}
+    _join_full_names(cluster_of)
+    clusters = list(dict.fromkeys([*clusters, *cluster_of.values()]))
+    for profile in sorted(short, key=lambda profile: (-len(profile.form.parts), -len(profile.walks), profile)):
+        if not _join_short_name(profile, clusters):
+            found[profile] = Assignment("", "fits several namesakes")
 
-    def anchor(cluster: _Cluster) -> Profile:
-        return min(cluster.members, key=lambda p: (naming(p).is_short, p.language != "en", p.language, p.name, p))
-
-    def by_name(cluster: _Cluster) -> str:
-        profile = anchor(cluster)
-        return cluster.identity or readable_id(profile, *profile[:3], profile.scope)
-
-    uses = Counter(map(by_name, clusters))
+    uses = Counter(map(_id_by_name, clusters))
     for cluster in clusters:
-        individual = by_name(cluster)
+        individual = _id_by_name(cluster)
         if uses[individual] > 1 and not cluster.identity:
-            individual = readable_id(anchor(cluster), anchor(cluster).id)
+            individual = readable_id(_anchor(cluster), _anchor(cluster).id)
         found |= {profile: Assignment(individual, basis) for profile, basis in cluster.members.items()}
     return found

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from kg_coref.knowledge.name_forms import NameForm
 from kg_coref.knowledge.person_names import FAR, PersonName, name_distance, person_name
 from kg_coref.languages import load_language
-from kg_coref.languages.sounds import distance, pronunciations, skeleton
+from kg_coref.languages.sounds import distance, pronunciations, skeleton, stem
 from kg_coref.languages.wording import plain, unaccented
-from kg_coref.linking.profiles import NOWHERE, Profile
+from kg_coref.linking.profiles import NOWHERE, SHARED_NAMES, Profile
 
-_VARIANT = 0.35  # how far two spellings in one language may lie apart and still share a transcription
+_VARIANT, _TRANSCRIPTIONS = 0.45, 1.5  # how far apart two spellings of one word may lie
+_SAME_STORY = 0.4  # the share of their names
 _TRANSCRIBED_WORD = 0.6
 _SHORTEST_TRANSCRIBED = 5
 
@@ -23,6 +24,7 @@ class Naming(NamedTuple):
     name: str
     scope: str
     acronyms: tuple[str, ...]
+    context: tuple[str, ...]
 
     @property
     def form(self) -> NameForm:
@@ -35,7 +37,7 @@ class Naming(NamedTuple):
     @property
     def is_short(self) -> bool:
         """Initials and acronyms may join one individual, and never tie two together."""
-        return not self.person.is_full if self.type == "Person" else bool(self.form.acronym)
+        return not (self.person.is_full or self.scope[:1].isdigit()) if self.type == "Person" else bool(self.form.acronym)
 
 
 class Likeness(NamedTuple):
@@ -44,7 +46,7 @@ class Likeness(NamedTuple):
 
 
 def naming(profile: Profile) -> Naming:
-    return Naming(*profile[:3], NOWHERE if profile.document else profile.scope, profile.acronyms)
+    return Naming(*profile[:3], NOWHERE if profile.document else profile.scope, profile.acronyms, profile.context)
 
 
 def _letters(acronym: str) -> str:
@@ -64,10 +66,12 @@ def index_keys(name: Naming) -> frozenset[str]:
     """Two names are alike only if they share a key."""
     if name.scope == NOWHERE:
         return frozenset()
-    if name.type == "Person":
+    if name.context:
+        keys = {f"{name.scope} {key}" for key in name.person.surname_keys()}
+    elif name.type == "Person":
         person = name.person
         first = unaccented(person.parts[0].base[0])
-        keys = person.full_keys() | {f"{first}. {word.key}" for word in person.words[person.is_full :]}
+        keys = person.full_keys() | {f"{first}. {unaccented(form)}" for word in person.words[person.is_full :] for form in (word.base, stem(word.base, person.language))}
     else:
         keys = {f"={_spelling(name)}", *(f"={unaccented(_letters(acronym))}" for acronym in name.acronyms)}
         sounds = [sorted({skeleton(sound) for sound in word}, key=len) for word in _sounds(name)]
@@ -80,6 +84,10 @@ def _person_likeness(first: Naming, second: Naming) -> Likeness | None:
     found = name_distance(a, b)
     if found >= FAR:
         return None
+    if first.context:
+        shared = len(set(first.context) & set(second.context))
+        is_one_story = shared >= max(SHARED_NAMES, _SAME_STORY * min(len(first.context), len(second.context)))
+        return Likeness(found, "same story") if is_one_story else None
     if first.is_short or second.is_short:
         return Likeness(found, "initials") if len(a.parts) > 1 and len(b.parts) > 1 else None
     if len(a.words) != len(b.words):
@@ -137,15 +145,20 @@ def likeness(first: Naming, second: Naming) -> Likeness | None:
 
 @lru_cache(500_000)
 def names_conflict(first: Naming, second: Naming) -> bool:
-    """Two names that no third one may tie together."""
+    """Two names that no third one may tie together, such as Jan Kowal and Jon Kowal through Ян Коваль."""
     if first.is_short or second.is_short or NOWHERE in (first.scope, second.scope) or likeness(first, second):
         return False
     if first.scope != second.scope:
         return True
     languages = [load_language(name.language) for name in (first, second)]
-    a, b = _sounds(first), _sounds(second)
+    a, b = (name.form.parts for name in (first, second))
     if len(a) != len(b):
         return False
-    if len(a) > 2 or not any(language.transcribes_names for language in languages):
+    bases = a[0].base, b[0].base
+    if bases[0] != bases[1] and languages[0] is languages[1] and all(base in languages[0].given_names for base in bases):
         return True
-    return languages[0] is languages[1] and max(map(distance, a, b)) > _VARIANT
+    # Two languages' transcriptions of one name may lie twice as far apart as either does from the original.
+    is_transcribed = languages[0] is not languages[1] and any(language.transcribes_names for language in languages)
+    sounds = [[pronunciations(part.base, language, True) for part in parts] for parts, language in zip((a, b), languages, strict=True)]
+    is_lettered = any(x.is_initial and y.is_initial and x.base != y.base for x, y in zip(a, b, strict=True))
+    return (is_lettered and not is_transcribed) or max(map(distance, *sounds)) > (_TRANSCRIPTIONS if is_transcribed else _VARIANT)

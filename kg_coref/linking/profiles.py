@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from kg_coref.document import NAME_CLASSES, Chain, Kind, Resolution
 from kg_coref.knowledge.name_forms import NameForm, name_parts
+from kg_coref.knowledge.person_names import person_name
 from kg_coref.knowledge.places import leading_place, places
 from kg_coref.knowledge.roles import walks_of
 from kg_coref.languages import Language, load_language
+from kg_coref.languages.sounds import pronunciations, skeleton
 from kg_coref.languages.wording import plain
 
 NOWHERE = "?"  # the scope of a name that says nothing outside its own article
+SHARED_NAMES = 2  # that two articles of one day must have, at least, to be one story
+_STORY_NAMES = 12
 _NAME_TYPES = {name: code for code, name in NAME_CLASSES.items()}
 
 
@@ -31,6 +35,7 @@ class Profile(NamedTuple):
     walks: tuple[str, ...] = ()
     scope: str = ""  # the country of a name that every country has, such as "Finance Ministry"
     acronyms: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()  # for a bare surname, whose scope is its day: the other names in its story
     document: str = ""  # set when a correction concerns this one document's chain
 
     @property
@@ -83,6 +88,25 @@ def _is_generic(form: NameForm, language: Language) -> tuple[bool, bool]:
     return not placed, False
 
 
+def _story(resolution: Resolution, language: Language) -> dict[str, str]:
+    """The article's main names, each with a key that its translations share."""
+    named = [chain for chain in resolution.chains if chain.type in _NAME_TYPES]
+    story = {}
+    for chain in sorted(named, key=lambda chain: -len(chain.mentions))[:_STORY_NAMES]:
+        words = person_name(chain.label, language.code).words[-1:]
+        keys = (skeleton(sound) for word in words for sound in pronunciations(word.base, language))
+        story[chain.label] = chain.known_as or min(keys, key=lambda key: (len(key), key), default="")
+    return story
+
+
+def _in_its_story(profile: Profile, resolution: Resolution, story: dict[str, str]) -> Profile:
+    """A bare surname means something only together with its day and the names around it."""
+    date, others = resolution.document.date, {key for name, key in story.items() if name != profile.name and len(key) > 1}
+    if date is None or len(others) < SHARED_NAMES or not profile.form.full_parts:
+        return profile._replace(scope=NOWHERE)
+    return profile._replace(scope=date.isoformat(), context=tuple(sorted(others)))
+
+
 def profiles_of(resolution: Resolution) -> dict[int, Profile]:
     """For each chain of a person, organisation or place."""
     language, mentions = load_language(resolution.analysis.language), resolution.mentions
@@ -96,7 +120,7 @@ def profiles_of(resolution: Resolution) -> dict[int, Profile]:
     roles: dict[int, list[str]] = {}
     for description in resolution.descriptions:
         roles.setdefault(description.name, []).append(description.role)
-    found = {}
+    found, story = {}, _story(resolution, language)
     for index, chain in enumerate(resolution.chains):
         if chain.type not in _NAME_TYPES:
             continue
@@ -105,7 +129,7 @@ def profiles_of(resolution: Resolution) -> dict[int, Profile]:
             walks = {"politics"} if chain.known_as else walks_of(r for at in chain.mentions for r in roles.get(at, ()))
             profile = profile._replace(gender=chain.gender, walks=tuple(sorted(walks)))
             if not chain.known_as and (len(profile.form.parts) < 2 or not profile.form.full_parts):
-                profile = profile._replace(scope=NOWHERE)
+                profile = _in_its_story(profile, resolution, story)
         elif not chain.known_as:
             names = [mentions[at].base for at in chain.mentions if mentions[at].kind == Kind.NAME]
             acronyms = {name for name in names if profile._replace(name=name).form.acronym and name != chain.label}

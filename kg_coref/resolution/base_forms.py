@@ -18,6 +18,7 @@ _TAGGED_CASE, _TAGGED_GENDER, _TAGGED_NUMBER, _TAGGED_LEMMA = 3.0, 1.5, 2.0, 1.2
 _LISTED, _OTHER_FORM, _SEEN_NOMINATIVE = 5.0, 1.5, 3.0
 _TEXT_SHARE = 0.3  # the text may pick the stem, but should not turn Соколова into a case of her husband
 _SURE_MARGIN = 4.0
+_MARKED = 3.0  # the weight of endings that only one sex has, such as -ienė and -ская
 
 
 class Word(NamedTuple):
@@ -135,8 +136,11 @@ class BaseForms:
         margin = score - max(option[0] for option in options if option[1] != gender)
         plural = any(reading.paradigm.number == "Plur" for reading in changes.values())
         plural = plural or (len(words) == 1 and tagged[0].number == "Plur")
-        # A lone word may be a surname that is also a given name, such as Martin or Rose.
-        sure = margin >= _SURE_MARGIN and (len(words) > 1 or bool(changes))
+        # A lone word may be a surname such as Martin or Rose, and a foreign woman's name may end like a man's.
+        is_listed = len(words) > 1 and self._listed(changes[words[0]].base if words[0] in changes else words[0].plain, gender) > 0
+        is_marked = any(reading.paradigm.weight >= _MARKED for reading in changes.values())
+        is_marked = is_marked or (len(changes) == len(full) > 1 and all(reading.ending for reading in changes.values()) and gender == "Masc")
+        sure = margin >= _SURE_MARGIN and (is_listed or is_marked)
         return Restored(self._spell(name, changes), gender if margin else "", sure, "Plur" if plural else "Sing")
 
     def _noun_score(self, word: Word, reading: Reading) -> float:

@@ -15,6 +15,7 @@ from kg_coref.resolution.syntax import NOMINAL, SUBJECT
 from kg_coref.resolution.titles import title_words
 
 FULL_NAME, ABBREVIATED_NAME, PARTIAL_NAME, METONYM, NOUN, ELLIPSIS, EMPTY = range(7)
+_NEAR_CERTAIN = 0.9
 
 
 def _ranks(entities: Entities, entity: Entity) -> dict[int, int]:
@@ -97,6 +98,19 @@ def _type(entities: Entities, entity: Entity) -> str:
     return GROUP if entity.members else ABSTRACT
 
 
+def _gender(entities: Entities, entity: Entity, links: list[Link]) -> str:
+    """A person's sex tells namesakes apart, so a pronoun shows it only if its link is near certain."""
+    discourse = entities.discourse
+    if entity.person or len(entity.genders) != 1 or not entity.is_person:
+        return entity.person.gender if entity.person else ""
+    sure = [mention for mention in entity.mentions if mention in discourse.names]
+    for link in links:
+        form = discourse.pronoun_of(link.referent)
+        if link.confidence >= _NEAR_CERTAIN and not (form and form.kind == "relative"):
+            sure.append(link.referent)
+    return min((gender for mention in sure for gender in entities.sure_genders(mention)), default="")
+
+
 def _participants(entities: Entities) -> set[int]:
     """Nouns and pronouns that act or are acted on. They are entities even if nothing else refers to them."""
     discourse, found = entities.discourse, set()
@@ -140,7 +154,8 @@ def build_resolution(entities: Entities) -> Resolution:
     for entity in found.values():
         mentions, ranks = sorted(entity.mentions, key=number.__getitem__), _ranks(entities, entity)
         dominant = min(mentions, key=ranks.__getitem__)
-        links += _links(entities, mentions, ranks, edges)
+        own_links = _links(entities, mentions, ranks, edges)
+        links += own_links
         if dominant in entities.identified:
             links.append(Link(dominant, (), "gfis", *entities.identified[dominant]))
         items = [name.item for name in entity.names if name.item]
@@ -150,7 +165,7 @@ def build_resolution(entities: Entities) -> Resolution:
                 dominant=number[dominant],
                 label=_label(entities, entity, dominant),
                 type=_type(entities, entity),
-                gender=min(entity.genders) if len(entity.genders) == 1 and entity.is_person else "",
+                gender=_gender(entities, entity, own_links),
                 known_as=entity.person.id if entity.person else min(items, default=""),
                 members=tuple(dict.fromkeys(chain_of[id(entities[member])] for member in entity.members)),
             )

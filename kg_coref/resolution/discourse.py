@@ -79,7 +79,7 @@ class Discourse(Syntax):
                 self.name_spans.append(name)
                 tokens = self.covering(name.start, name.end)
                 head = self.head_of(tokens)
-                index = self._add(Mention(*name[:2], Kind.NAME, head, form.text, name.type, form.gender, form.number))
+                index = self._add(Mention(*name[:2], Kind.NAME, head, form.text, name.type, form.gender, form.number, form.item))
                 self.names[index], self.name_tokens[index] = form, tokens
                 self._at_token.update(dict.fromkeys(tokens, index))
 
@@ -107,7 +107,11 @@ class Discourse(Syntax):
         for index, token in enumerate(self.tokens):
             if index < stop or token.upos not in (*NOMINAL, "ADJ", "X"):
                 continue
-            if found := self.phrase_at(self.language.roles, index, inflected=True):
+            if matches := list(self.phrases_at(self.language.roles, index, inflected=True)):
+                # "Žaidėją" is a form of the man's word and of the woman's.
+                readings = [role for tokens, role in matches if tokens == matches[0][0]]
+                role = min(readings, key=lambda role: (role.gender != token.gender, role.phrase != token.lemma))
+                found = matches[0][0], role if len({r.gender for r in readings}) == 1 else role._replace(gender="")
                 head = self.head_of(found[0])
                 if head not in self._at_token and (self.tokens[head].upos in NOMINAL or len(found[0]) > 1):
                     self.roles[head], stop = found, found[0].stop

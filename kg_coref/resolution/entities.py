@@ -45,12 +45,12 @@ class Entities:
 
     def __getitem__(self, mention: int) -> Entity:
         if mention not in self._of:
-            self._of[mention] = entity = Entity([mention], genders=self._sure_genders(mention))
+            self._of[mention] = entity = Entity([mention], genders=self.sure_genders(mention))
             if mention in self.discourse.names and mention not in self.metonyms:
                 entity.names.add(self.discourse.names[mention])
         return self._of[mention]
 
-    def _sure_genders(self, mention: int) -> set[str]:
+    def sure_genders(self, mention: int) -> set[str]:
         discourse = self.discourse
         if name := discourse.names.get(mention):
             titles = [discourse.roles[n][1] for n in discourse.descriptions.get(mention, ()) if n in discourse.roles]

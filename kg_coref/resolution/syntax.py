@@ -103,10 +103,13 @@ class Syntax:
         return self.language.declension.bases(self.words[token]) | {plain(self.tokens[token].lemma)}
 
     def phrase_at(self, phrases: Phrases[T], token: int, inflected: bool = False) -> tuple[range, T] | None:
-        """The longest listed phrase that begins at a token, whichever way its hyphens were cut."""
+        return next(self.phrases_at(phrases, token, inflected), None)
+
+    def phrases_at(self, phrases: Phrases[T], token: int, inflected: bool = False) -> Iterator[tuple[range, T]]:
+        """The listed phrases that begin at a token, longest first, whichever way their hyphens were cut."""
         first = self.words[token].partition("-")[0]
         if not phrases.may_begin(self.forms(token) | {first} if inflected else {first}):
-            return None
+            return
         owners, words = [], []
         for index in range(token, min(token + _LONGEST_PHRASE, self.sentence_of(token).stop)):
             parts = [part for part in self.words[index].rstrip(".").split("-") if part]
@@ -117,5 +120,4 @@ class Syntax:
                 words += [self.forms(index)] if len(parts) == 1 else map(self.language.declension.bases, parts)
         for length, value in phrases.at(words) if words else ():
             if length == len(owners) or owners[length] != owners[length - 1]:
-                return range(token, owners[length - 1] + 1), value
-        return None
+                yield range(token, owners[length - 1] + 1), value

@@ -5,12 +5,14 @@ import datetime
 from kg_coref.knowledge.directory import closeness
 from kg_coref.knowledge.person_names import PersonName, person_name
 from kg_coref.knowledge.persons import Period, PublicPerson
+from kg_coref.knowledge.places import places
 from kg_coref.knowledge.roles import is_a, walks_differ, walks_of
 from kg_coref.knowledge.titles import Title
 from kg_coref.resolution.entities import Entities, Entity
 from kg_coref.resolution.titles import titles_of
 
 _HIGHEST = ("head_of_state", "prime_minister")
+_SAME_SURNAME = 0.35
 _BEFORE_OFFICE = datetime.timedelta(days=10 * 365)  # a leader is in the news this long before taking office
 
 
@@ -52,13 +54,22 @@ def _sitting(entities: Entities, name: PersonName, titles: list[Title]) -> list[
             period = Period(datetime.date.min if title.time in ("former", "then") else date, date)
             keys = name.surname_keys()
             for holder in directory.holders(offices, period):
-                if keys & directory.surname_keys(holder.person) and closeness(name, holder.person) < 0.5:
+                if keys & directory.surname_keys(holder.person) and closeness(name, holder.person) < _SAME_SURNAME:
                     found[holder.person.id] = holder.person
     return list(found.values())
 
 
+def _leaders_here(entities: Entities) -> list[Title]:
+    """A bare "Putin" in an article that names Russia is its sitting leader."""
+    discourse = entities.discourse
+    items = {name.item for name in discourse.names.values()} | {discourse.language.home}
+    countries = sorted(item for item in items if item and places()[item].kind == "country")
+    return [Title(role, jurisdiction=country) for country in countries for role in _HIGHEST]
+
+
 def identify_persons(entities: Entities) -> None:
     discourse = entities.discourse
+    leaders_here = _leaders_here(entities)
     people = {id(entities[m]): entities[m] for m, name in discourse.names.items() if name.type == "PER"}
     for entity in people.values():
         name, titles = fullest_name(entities, entity), titles_of(discourse, entity.mentions)
@@ -70,8 +81,11 @@ def identify_persons(entities: Entities) -> None:
         found = [person for person in namesakes if _has_held(entities, person, titles)]
         if len(found) != 1:
             found = _sitting(entities, name, titles) or found
-        if not found and len(namesakes) == 1 and not entity.is_someone_else and _is_leader(entities, namesakes[0]):
-            found = namesakes
+        if not found and not entity.is_someone_else:
+            found = [person for person in namesakes if _is_leader(entities, person)]
+        if not found and not name.is_full and not titles:
+            found = _sitting(entities, name, leaders_here)
         if len(found) == 1:
-            entity.person = found[0]
-            entity.genders = entity.genders or {found[0].gender} - {""}
+            if entity.genders <= {found[0].gender} or not found[0].gender:
+                entity.person = found[0]
+                entity.genders |= {found[0].gender} - {""}
