@@ -151,6 +151,7 @@ class _Finder:
 class _Attributor:
     def __init__(self, syntax: Syntax, stretches: list[range]) -> None:
         self.syntax, self.tokens = syntax, syntax.tokens
+        self._names = set(syntax.analysis.names)
         self.quoted = {index for tokens in stretches for index in tokens}
 
     def _narration(self, start: int, step: int) -> range:
@@ -167,6 +168,8 @@ class _Attributor:
         verbs = [index for index in clause if is_speech_verb(syntax, index)]
         if not verbs and any_verb:
             verbs = [i for i in clause if self.tokens[i].upos == "VERB" and syntax.children(i, *SUBJECT)][:1]
+        if not verbs and any_verb and nearest_first and syntax.language.drops_subjects:
+            verbs = [at for at in clause[1:2] if self.tokens[at].upos == "VERB" and self.tokens[at].verb_form == "Fin"]
         for verb in verbs if nearest_first else verbs[::-1]:
             if self.tokens[verb].verb_form != "Part" or self.tokens[verb].deprel not in ("acl", "amod"):
                 whole = range(min(clause.start, syntax.sentence_of(verb).start), clause.stop)
@@ -208,7 +211,13 @@ class _Attributor:
             if is_speech_verb(self.syntax, verb) and self.tokens[verb].deprel not in ("acl", "amod"):
                 speaker = speaker_of(self.syntax, verb, clause)
                 return verb, None if speaker in self.quoted else speaker
+        is_label = introduced and 0 < len(clause) < 5 and self._is_person(clause[:-1])
+        if is_label:  # Jack Ross: "..."
+            return index, clause.start
         return self._cue_in(self._narration(index, -1), False, any_verb=introduced)
+
+    def _is_person(self, tokens: range) -> bool:
+        return bool(tokens) and (*self.syntax.span(tokens), "PER") in self._names
 
     def _is_whole(self, tokens: range) -> bool:
         """The quotation begins its sentence."""
