@@ -37,7 +37,8 @@ def _segment(words: Words, boundary: Array, breaks: Array, name_spans: list[name
     """Each token's first word, and its sentence number."""
     opens_token = np.append(boundary != INSIDE_TOKEN, True)
     opens_token[1:-1] |= words.spans[1:, 0] > words.spans[:-1, 1]
-    opens_token[0] = True
+    marks = np.flatnonzero(words.chars[:, 0] == ord('"'))  # every kind of double quotation mark
+    opens_token[[0, *marks, *(marks + 1)]] = True
     opens_sentence = boundary == SENTENCE_START
     for first, stop, _ in name_spans:
         opens_token[[first, stop]] = True

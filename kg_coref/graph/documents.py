@@ -136,7 +136,7 @@ def document_quads(
         label = Literal(chain.label, language=language)
         about = [(KG.dominantMention, nodes.mentions[chain.dominant])]
         if at in named:
-            about += [(RDF.type, KG.Chain), (KG.baseForm, label), (KG.entityClass, KG[chain.type])]
+            about += [(RDF.type, KG.Chain), (PROV.wasDerivedFrom, graph), (KG.baseForm, label), (KG.entityClass, KG[chain.type])]
             about += zip((KG.refersTo, KG.profile), named[at], strict=True)
             yield from (Quad(nodes.mentions[mention], KG.inChain, node, graph) for mention in chain.mentions)
         else:

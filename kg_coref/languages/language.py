@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,7 +65,8 @@ class Language:
         self.indefinite, self.demonstratives = words("indefinite"), words("demonstratives")
         self.conjunctions, self.name_particles = words("conjunctions"), words("name_particles")
         self.small_words, self.legal_forms = words("small_words"), words("legal_forms")
-        self.speech_verbs = words("speech_verbs")
+        self.speech_verbs, self.relaying_verbs = words("speech_verbs"), words("relaying_verbs")
+        self.as_said = words("as_said")
         self.source_before, self.source_after = words("source_before"), words("source_after")
         self.former, self.then, self.current = words("former"), words("then"), words("current")
         self.other_holder, self.plain_modifiers = words("other_holder"), words("plain_modifiers")
@@ -73,6 +74,7 @@ class Language:
         self.as_words, self.appointing_verbs = words("as_words"), words("appointing_verbs")
         self.pro_verbs, self.that_words = words("pro_verbs"), words("that_words")
         self.supposing, self.hearsay = words("supposing"), words("hearsay")
+        self.absolute_forms = re.compile(grammar.get("absolute_forms", "(?!)"))
         self.conditional = re.compile(grammar.get("conditional", "(?!)"))
         self.not_negated, self.agent_words = words("not_negated"), words("agent_words")
         self.honorifics, self.articles = words("honorifics"), words("articles")
@@ -97,6 +99,7 @@ class Language:
             (phrase, field) for field, cell in table_rows(folder / "portfolios.txt") for phrase in entries(cell)
         )
         self._demonyms = {item: WordList(cell) for item, cell in table_rows(folder / "demonyms.txt")}
+        self.demonym = lru_cache(100_000)(self._demonym)
         self.places = frozenset(plain(names.get("places", "")).split())
         self.added_endings: list[str] = names.get("added_endings", [])
         self.undeclined = re.compile(names.get("undeclined", ""))
@@ -111,7 +114,7 @@ class Language:
     def are_nicknames(self, first: str, second: str) -> bool:
         return any(first in group and second in group for group in self._nicknames)
 
-    def demonym(self, word: str) -> str | None:
+    def _demonym(self, word: str) -> str | None:
         return next((item for item, words in self._demonyms.items() if word in words), None)
 
     def romanised(self, word: str) -> str:

@@ -11,13 +11,15 @@ T = TypeVar("T")
 
 WORD = re.compile(r"[^\W_]+(?:['’‘ʼ`´][^\W_]+)*")
 _ONE_SPELLING = str.maketrans("’‘ʼ`´ё", "'''''е", "\u00ad\u200b")
+_RESPELLED = re.compile(f"[{''.join(map(chr, _ONE_SPELLING))}]")
 _STROKES = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ß": "ss", "æ": "ae"})
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def plain(text: str) -> str:
     """Lower case, with one spelling for apostrophes and for Russian ё."""
-    return text.lower().translate(_ONE_SPELLING)
+    lowered = text.lower()
+    return lowered.translate(_ONE_SPELLING) if _RESPELLED.search(lowered) else lowered  # translating is slow
 
 
 def unaccented(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kg_coref.knowledge.roles import walks_differ
 from kg_coref.languages import load_language
-from kg_coref.languages.wording import plain
+from kg_coref.languages.wording import plain, unaccented
 from kg_coref.linking.likeness import Likeness, likeness, names_conflict, naming
 from kg_coref.linking.profiles import NOWHERE, Profile, digest
 
@@ -22,7 +22,9 @@ class Assignment(NamedTuple):
 
 
 def readable_id(profile: Profile, *identity: object) -> str:
-    words = re.findall("[a-z0-9]+", load_language(profile.language).romanised(plain(profile.name)))
+    name = plain(profile.name)
+    letters = unaccented(name) if unaccented(name).isascii() else load_language(profile.language).romanised(name)
+    words = re.findall("[a-z0-9]+", letters)
     return "-".join([*words[:5], digest(*identity)[:10]])[-80:]
 
 

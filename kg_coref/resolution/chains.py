@@ -10,7 +10,7 @@ from kg_coref.knowledge.places import places
 from kg_coref.resolution.codes import code_of
 from kg_coref.resolution.discourse import Discourse
 from kg_coref.resolution.entities import Edge, Entities, Entity
-from kg_coref.resolution.quotations import source_phrases
+from kg_coref.resolution.speech import source_phrases
 from kg_coref.resolution.syntax import NOMINAL, SUBJECT
 from kg_coref.resolution.titles import title_words
 

@@ -40,9 +40,7 @@ def _noun_letter(discourse: Discourse, mention: int, antecedent: int) -> str:
     first, second = discourse.role_of(mention), discourse.role_of(antecedent)
     if first and second and first.role != second.role:
         return "h" if related(first.role, second.role) else "f"
-    if discourse.tokens[other.head].upos in ("PROPN", "X") or bool(first and is_a(first.role, "person")) != bool(
-        second
-    ):
+    if discourse.tokens[other.head].upos in ("PROPN", "X") or (first and not second and is_a(first.role, "person")):
         return "f"
     return "s"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kg_coref.document import Statement, StatementKind
-from kg_coref.resolution.quotations import is_speech_verb, source_phrases
+from kg_coref.resolution.speech import is_speech_verb, source_phrases
 from kg_coref.semantics.scene import Scene
 
 
@@ -25,7 +25,10 @@ def _has_happened(scene: Scene, verb: int) -> bool:
         return _has_happened(scene, scene.tokens[verb].head)
     forms = [scene.tokens[at] for at in (verb, *helpers)]
     is_finite = any(token.verb_form == "Fin" for token in forms)
-    return is_finite and not any(token.tense == "Fut" for token in forms) and not scene.is_supposed(verb)
+    subject = scene.subject_of(verb)
+    persons = {token.person for token in forms} | {form.person for at in [subject] if at is not None and (form := scene.pronoun(at))}
+    # "We" and "you" belong to somebody's speech, even where its quotation marks are lost.
+    return is_finite and not persons & {"1", "2"} and not any(token.tense == "Fut" for token in forms) and not scene.is_supposed(verb)
 
 
 def _participants(scene: Scene, verb: int) -> Iterator[tuple[int, int | None]]:
@@ -62,7 +65,7 @@ def _predicate(scene: Scene, verb: int, negated: bool) -> str:
     elif negated:
         lemma = f"{language.negation} {lemma}"
     particles = [at for at in scene.children(verb, "compound") if tokens[at].upos in ("ADP", "ADV")]
-    infinitives = [at for at in scene.children(verb, "xcomp") if tokens[at].upos == "VERB"]
+    infinitives = [at for at in scene.children(verb, "xcomp") if tokens[at].upos == "VERB"][:1]
     return " ".join([lemma, *(tokens[at].lemma for at in particles + infinitives)])
 
 

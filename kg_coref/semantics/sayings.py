@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from kg_coref.document import Statement, StatementKind
-from kg_coref.resolution.quotations import is_speech_verb, source_phrases, speaker_of
+from kg_coref.resolution.speech import is_speech_verb, source_phrases, speaker_of
 from kg_coref.semantics.scene import Scene
 
 _SHORTEST_REPORT = 3  # tokens
+_PAUSES = (",", "–", "—")
 
 
 def _is_really_said(scene: Scene, cue: int) -> bool:
@@ -52,65 +53,73 @@ def _clause_after(scene: Scene, verb: int) -> range | None:
     )
 
 
-def _clause_before(scene: Scene, verb: int) -> tuple[range, range] | None:
-    """ "..., X said." Returns what was said and the clause that says so."""
-    sentence, tokens = scene.sentence_of(verb), scene.tokens
-    if any(at > verb for at in scene.children(verb, "ccomp", "xcomp")) or tokens[verb].deprel in (
-        "acl",
-        "acl:relcl",
-        "advcl",
-    ):
-        return None
-    if (tokens[verb].verb_form == "Part" and tokens[verb].tense != "Past") or scene.children(verb, "cc", "mark"):
-        return None
-    own = [at for child in scene.children(verb, "nsubj") for at in scene.subtree(child) if tokens[at].upos != "PUNCT"]
-    pause = min([verb, *own, *scene.children(verb, "aux")]) - 1
-    if pause <= sentence.start or tokens[pause].text not in (",", "–", "—", "-"):
-        return None
-    content = range(sentence.start, pause)
-    is_clause = any(
-        tokens[at].upos in ("VERB", "AUX", "ADJ")
-        and scene.children(at, "nsubj", "nsubj:pass", "cop", "obj")
-        and tokens[at].deprel in ("root", "ccomp", "parataxis", "conj")
-        for at in content
-    )
-    has_object = any(tokens[at].case == "Acc" for at in scene.children(verb, "obj"))
-    return (content, range(pause, sentence.stop)) if is_clause and not has_object else None
-
-
-def _beside_source(scene: Scene, cue: int, speaker: int) -> range:
-    """ "According to X, ..." and "..., according to X." """
-    sentence, tokens = scene.sentence_of(cue), scene.tokens
-    last = max(cue, speaker)
-    if cue < speaker:
-        last = max(
-            at for at in scene.subtree(speaker, "conj", "parataxis") if tokens[at].upos != "PUNCT" or at <= speaker
-        )
-    after = range(
-        next((at for at in range(last + 1, sentence.stop) if tokens[at].text == ","), last) + 1, sentence.stop
-    )
-    first = max(
-        (at for at in range(sentence.start, min(cue, speaker)) if tokens[at].text in ",–—"), default=sentence.start
-    )
-    before = range(sentence.start, first)
+def _rest_of_sentence(scene: Scene, aside: range) -> range:
+    """What an aside such as ", he said," or "according to X," is about."""
+    sentence = scene.sentence_of(aside.start)
+    before, after = range(sentence.start, aside.start), range(aside.stop, sentence.stop)
     if len(scene.trimmed(after)) < _SHORTEST_REPORT:
         return before
-    # In mid-sentence, the source covers the whole of it.
-    return sentence if len(before) > 1 else after
+    return sentence if len(scene.trimmed(before)) > 1 else after
 
 
-def _reports(scene: Scene, sentence: range, cues: set[int | None]) -> Iterator[tuple[range, int | None, int]]:
-    for cue, source in source_phrases(scene, sentence):
-        if cue not in cues and cue not in scene.quoted:
-            yield _beside_source(scene, cue, source), source, cue
-    for verb in sentence:
-        if verb in scene.quoted or not is_speech_verb(scene, verb) or not _is_really_said(scene, verb):
+def _aside(scene: Scene, first: int, last: int) -> range:
+    """From the comma or dash before these tokens to the one after them."""
+    sentence, tokens = scene.sentence_of(first), scene.tokens
+    start = max((at for at in range(sentence.start, first) if tokens[at].text in _PAUSES), default=sentence.start)
+    return range(start, next((at + 1 for at in range(last + 1, sentence.stop) if tokens[at].text in _PAUSES), sentence.stop))
+
+
+def _around_verb(scene: Scene, verb: int) -> tuple[range, int | None] | None:
+    """ "..., X said" and "As X said, ...": what was said, and by whom."""
+    tokens, sentence = scene.tokens, scene.sentence_of(verb)
+    aside = _aside(scene, verb, verb)
+    opener = scene.trimmed(aside)[0]
+    is_as = opener != verb and scene.words[opener] in scene.language.as_said
+    is_joined = tokens[opener].upos in ("CCONJ", "SCONJ") or (form := scene.pronoun(opener)) and form.kind == "relative"
+    has_content = any(at > verb for at in scene.children(verb, "xcomp")) or any(
+        tokens[at].case == "Acc" and tokens[at].upos == "NOUN" for at in scene.children(verb, "obj")
+    )
+    if has_content or (tokens[verb].verb_form != "Fin" and tokens[verb].tense != "Past"):
+        return None
+    if not is_as and (is_joined or aside.start == sentence.start or tokens[verb].deprel in ("acl", "acl:relcl")):
+        return None
+    speaker = speaker_of(scene, verb, aside)
+    if speaker is None or (speaker == verb and not is_as):
+        return None
+    # Appositions after the speaker still belong to the aside.
+    last = max(at for at in scene.subtree(speaker, "conj", "parataxis", "ccomp") if tokens[at].upos != "PUNCT" or at == speaker)
+    content = _rest_of_sentence(scene, _aside(scene, verb, max(verb, last if speaker != verb else verb)))
+    is_clause = any(tokens[at].verb_form == "Fin" or scene.children(at, "nsubj", "nsubj:pass") for at in content if at not in aside)
+    return (content, speaker) if is_clause else None
+
+
+def _around_source(scene: Scene, cue: int, speaker: int) -> range:
+    words = [at for at in scene.subtree(speaker, "conj", "parataxis") if scene.tokens[at].upos != "PUNCT"]
+    last = max(cue, speaker, *words) if cue < speaker else cue
+    aside = _aside(scene, min(cue, speaker), last)
+    # Without a comma after it, the source ends with its own words.
+    runs_on = aside.stop == scene.sentence_of(cue).stop and aside.start == scene.sentence_of(cue).start
+    return _rest_of_sentence(scene, range(aside.start, last + 1) if runs_on else aside)
+
+
+def _reports(scene: Scene, sentence: range, cues: set[int | None]) -> list[tuple[range, int | None, int]]:
+    """(content, speaker, cue). What a reported speaker reports in turn is no saying of its own."""
+    sources = dict(source_phrases(scene, sentence))
+    found: list[tuple[range, int | None, int]] = []
+    for cue in sentence:
+        if cue in scene.quoted or any(cue in content for content, _, _ in found):
             continue
-        if content := _clause_after(scene, verb):
-            if not (verb in cues and scene.quoted.issuperset(scene.trimmed(content)[1:-2])):
-                yield content, speaker_of(scene, verb, sentence), verb
-        elif verb not in cues and (found := _clause_before(scene, verb)):
-            yield found[0], speaker_of(scene, verb, found[1]), verb
+        if is_speech_verb(scene, cue) and _is_really_said(scene, cue):
+            if content := _clause_after(scene, cue):
+                if not (cue in cues and scene.quoted.issuperset(scene.trimmed(content)[1:-2])):
+                    found.append((content, speaker_of(scene, cue, sentence), cue))
+            elif cue not in cues and (around := _around_verb(scene, cue)):
+                found.append((*around, cue))
+        # In "..., she said, according to Reuters", the words are hers.
+        elif cue in sources and cue not in cues and not found and cues.isdisjoint(range(sentence.start, cue)):
+            if not (cue + 1 in sentence and is_speech_verb(scene, cue + 1)):
+                found.append((_around_source(scene, cue, sources[cue]), sources[cue], cue))
+    return found
 
 
 def sayings(scene: Scene) -> Iterator[Statement]:

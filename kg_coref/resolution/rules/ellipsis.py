@@ -3,7 +3,7 @@
 from kg_coref.document import Kind, Link
 from kg_coref.resolution.discourse import Discourse
 from kg_coref.resolution.entities import Entities
-from kg_coref.resolution.quotations import is_speech_verb
+from kg_coref.resolution.speech import is_speech_verb
 from kg_coref.resolution.syntax import NOMINAL, SUBJECT
 
 RULE = "ellipsis"

@@ -62,6 +62,7 @@ def _has_plural_antecedent(discourse: Discourse, pronoun: int, members: list[int
             for other, share in discourse.choices[mention].items()
             if other != NOBODY and discourse.mentions[other].number == "Plur"
             if discourse.mentions[other].head not in members
+            and discourse.sentence(other) >= discourse.tokens[members[0]].sentence
         }
         if sum(plural.values()) > 0.4:
             return True

@@ -53,35 +53,34 @@ def _weighed(discourse: Discourse, mention: int, antecedent: int, probability: f
     return odds / (odds + 1 - probability)
 
 
+def _link_to_likeliest(entities: Entities, mention: int) -> None:
+    discourse, own = entities.discourse, entities[mention]
+    shares: dict[int, float] = defaultdict(float)
+    best: dict[int, int] = {}
+    for antecedent, share in sorted(discourse.choices[mention].items(), key=lambda choice: -choice[1]):
+        if antecedent != NOBODY:
+            shares[id(entities[antecedent])] += share
+            best.setdefault(id(entities[antecedent]), antecedent)
+    # Where a rule has tied it to a pronoun, the network's belief in that link says nothing of who they are.
+    known = shares.pop(id(own), 0) * (not own.names)
+    allowed = {entity: share for entity, share in shares.items() if entities.may_join(mention, best[entity])}
+    if allowed:
+        winner = max(allowed, key=allowed.__getitem__)
+        # Half of what the network gave to forbidden entities is taken to mean "nobody".
+        forbidden = sum(shares.values()) - sum(allowed.values())
+        probability = min(1.0, allowed[winner] / max(1 - known - forbidden / 2, 0.02))
+        if (confidence := _weighed(discourse, mention, best[winner], probability)) > _LEAST_CONFIDENCE:
+            entities.join(mention, best[winner], RULE, confidence)
+
+
 def link_likeliest_entities(entities: Entities) -> None:
     """Each mention goes to the entity that its antecedents together make likeliest, among those that it may join."""
-    discourse = entities.discourse
-    for mention in discourse.in_order():
-        own = entities[mention]
-        # An "I" that is known to be "he" may still tell who they both are.
-        is_open = (
-            not (own.names or own.person or own.members)
-            and (form := discourse.pronoun_of(mention))
-            and form.person == "1"
-        )
-        if mention not in discourse.choices or (
-            entities.is_resolved(mention) and mention not in discourse.names and not is_open
-        ):
-            continue
-        shares: dict[int, float] = defaultdict(float)
-        best: dict[int, int] = {}
-        for antecedent, share in sorted(discourse.choices[mention].items(), key=lambda choice: -choice[1]):
-            if antecedent != NOBODY:
-                shares[id(entities[antecedent])] += share
-                best.setdefault(id(entities[antecedent]), antecedent)
-        # Where a rule has tied it to a pronoun, the network's belief in that link says nothing of who they are.
-        known = shares.pop(id(own), 0) * (not own.names)
-        allowed = {entity: share for entity, share in shares.items() if entities.may_join(mention, best[entity])}
-        if allowed:
-            winner = max(allowed, key=allowed.__getitem__)
-            # Half of what the network gave to forbidden entities is taken to mean "nobody".
-            forbidden = sum(shares.values()) - sum(allowed.values())
-            confidence = min(1.0, allowed[winner] / max(1 - known - forbidden / 2, 0.02))
-            confidence = _weighed(discourse, mention, best[winner], confidence)
-            if confidence > _LEAST_CONFIDENCE:
-                entities.join(mention, best[winner], RULE, confidence)
+    discourse, speakers = entities.discourse, []
+    for mention in (mention for mention in discourse.in_order() if mention in discourse.choices):
+        if mention in discourse.names or not entities.is_resolved(mention):
+            _link_to_likeliest(entities, mention)
+        elif (form := discourse.pronoun_of(mention)) and form.person == "1":
+            speakers.append(mention)
+    for mention in speakers:  # an "I" that is only known to be "he" may still tell who they both are
+        if not (entities[mention].names or entities[mention].person):
+            _link_to_likeliest(entities, mention)
