@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from kg_coref.analysis.analyser import analyse
-from kg_coref.analysis.runtime import SHIPPED_MODEL, Model
+from kg_coref.analysis.runtime import SHIPPED_MODEL, OnnxModel
 from kg_coref.document import Analysis, Document
 from kg_coref.errors import InputError
 from kg_coref.languages import LANGUAGES
@@ -18,7 +18,7 @@ from kg_coref.reading.preparing import prepare
 _MOST_JOBS = 8  # by default; past this the Python stages, which share one core, set the pace
 _AHEAD = 4  # documents queued for each worker
 
-_model = cache(Model)
+_model = cache(OnnxModel)
 
 
 def default_jobs() -> int:

@@ -1,6 +1,6 @@
 """The layers that the network predicts, and how their values are numbered."""
 
-import os
+from itertools import takewhile
 
 INSIDE_TOKEN, TOKEN_START, SENTENCE_START = range(3)
 FEATURES = (
@@ -19,5 +19,5 @@ Classes = dict[str, dict[str, int]]
 def lemma_rule(form: str, lemma: str) -> str:
     """`ending>replacement` on the lower-case form."""
     form, lemma = form.lower(), lemma.lower()
-    shared = len(os.path.commonprefix([form, lemma]))
+    shared = sum(takewhile(bool, map(str.__eq__, form, lemma)))
     return f"{form[shared:]}>{lemma[shared:]}"

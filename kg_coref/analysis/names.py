@@ -69,8 +69,8 @@ def _best_disjoint(scored: list[tuple[NameSpan, float]]) -> list[NameSpan]:
 def find_names(log_odds: Array, breaks: Array, stems: Array, mentions: dict[tuple[int, int], float]) -> list[NameSpan]:
     """`mentions` holds the log-odds of proposed spans, if in this convention a name is a mention by itself.
 
-    Tags alone often cut a name short or run on. A whole span is likelier if it is also a likely mention, and if the same
-    stems make a name elsewhere in the document.
+    Tags alone often cut a name short or run on. A whole span is likelier if it is also a likely mention, and if
+    the same stems make a name elsewhere in the document.
     """
     scores = _merged_scores(log_odds, breaks)
     gains, keys = scores[:, 1:] - scores[:, :1], stems.tolist()

@@ -100,7 +100,7 @@ class Individuals:
         return describe_individual(snapshot.store, iris, node) | {"forms": forms}
 
     def merge(self, references: Sequence[str]) -> str:
-        """Make these one individual, for good. Returns its IRI: a known person's or place's, or else the first one's."""
+        """Make these one individual, for good. Returns its IRI: a known one's, or else the first one's."""
         with writing(self._storage, catch_up, create=False) as writer:
             nodes = list(dict.fromkeys(find_individual(writer.store, writer.iris, name) for name in references))
             graph = writer.individuals.graph
@@ -108,9 +108,7 @@ class Individuals:
             if len(nodes) < 2:
                 raise UsageError("name two different individuals to merge")
             if len(items) > 1:
-                raise UsageError(
-                    f"{' and '.join(map(last_segment, items))} are different Wikidata items; split off the wrong mentions first"
-                )
+                raise UsageError(f"{' and '.join(map(last_segment, items))} are two Wikidata items; split instead")
             kept = next(iter(items or [node for node in nodes if graph.object(node, KG.knownAs)] or nodes))
             chains = (chain for node in nodes for chain in _chains(writer.store, node))
             _pin(

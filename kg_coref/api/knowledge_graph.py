@@ -79,7 +79,7 @@ class KnowledgeGraph:
         raise InputError(reference, "is not in the store")
 
     def remove(self, references: Iterable[str]) -> list[InputError]:
-        """Delete documents, by id or path, with all that only they supported. Returns an error for each that is absent."""
+        """Delete documents, by id or path, with all that only they supported. Returns the absent ones' errors."""
         errors = []
         with writing(self.storage, catch_up, create=False) as writer:
             for reference in [references] if isinstance(references, str) else references:

@@ -53,7 +53,7 @@ def who_held(directory: Directory, office: str, on: datetime.date, country: str 
     title, language = read_any_title(office) or (None, None)
     if title and language:
         jurisdiction = jurisdiction or title.jurisdiction or language.home * (not title.rest)
-        offices += directory.offices_for(title._replace(gender="", time="", of_the_state=False))
+        offices += directory.offices_for(title)
     offices = [found for found in dict.fromkeys(offices) if jurisdiction in ("", found.title.jurisdiction)]
     if not offices:
         raise InputError(office, "no such office is known; `kg-coref persons import` adds offices")
@@ -103,7 +103,7 @@ class Persons:
     def import_files(
         self, paths: Iterable[str | os.PathLike[str]], current_on: datetime.date | None = None
     ) -> ImportReport:
-        """Add the terms in CSV, Wikidata JSON and RDF files, in one transaction. A file replaces its own earlier import."""
+        """Add the terms in CSV, Wikidata JSON and RDF files, in one transaction. A file replaces its last import."""
         from kg_coref.knowledge.sources.files import read_facts
 
         report, batches = ImportReport(), {}
@@ -125,7 +125,7 @@ class Persons:
         endpoint: str | None = None,
         contact: str | None = None,
     ) -> ImportReport:
-        """Fetch terms from Wikidata or DBpedia. Nothing is written unless every answer came whole; raises InputError if not."""
+        """Fetch terms from Wikidata or DBpedia. Raises InputError, and writes nothing, if an answer is cut."""
         from kg_coref.knowledge.sources import dbpedia, wikidata
         from kg_coref.knowledge.sources.endpoint import Endpoint
 

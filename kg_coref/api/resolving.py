@@ -20,7 +20,7 @@ def resolve_all(
     jobs: int | None = None,
     model: Path | None = None,
 ) -> Iterator[Annotation | InputError]:
-    """Each document's annotation, or the reason that it has none, in input order. `persons` defaults to the starter table."""
+    """Each document's annotation or error, in input order. `persons` defaults to the starter table."""
     from kg_coref.pipeline import analyse_all
 
     rules_of(resolver)

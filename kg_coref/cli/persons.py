@@ -21,9 +21,8 @@ def _summarise(report: ImportReport) -> None:
     for source, day in report.current_on.items():
         tell(f"{source}: taken as current on {day}, so terms with no end hold until {day + GRACE} at most")
     if report.terms:
-        tell(
-            f"{report.terms} terms of {report.persons} persons in {report.offices} offices; `kg-coref relink` applies them to stored documents"
-        )
+        tell(f"{report.terms} terms of {report.persons} persons in {report.offices} offices")
+        tell("`kg-coref relink` applies them to the documents already stored")
     fail_if(report.errors)
 
 

@@ -3,7 +3,7 @@
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from pyoxigraph import Literal, NamedNode, Quad
 
@@ -31,7 +31,7 @@ def context(name: NamedNode, text: str) -> list[Quad]:
 def _original_offsets(text: str) -> Callable[[int], int]:
     """Annotations count in NFC, and the caller in the text as it was sent."""
     starts = [at for at, char in enumerate(text) if not at or not unicodedata.combining(char)] + [len(text)]
-    sizes = (len(unicodedata.normalize("NFC", text[a:b])) for a, b in zip(starts, starts[1:], strict=False))
+    sizes = (len(unicodedata.normalize("NFC", text[a:b])) for a, b in pairwise(starts))
     composed = [0, *accumulate(sizes)]
     return lambda offset: starts[min(bisect_left(composed, offset), len(starts) - 1)]
 

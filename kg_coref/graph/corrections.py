@@ -4,7 +4,7 @@ import json
 
 from pyoxigraph import Store
 
-from kg_coref.graph.nodes import Graph, first_text
+from kg_coref.graph.nodes import Graph, Pairs, first_text
 from kg_coref.graph.vocabulary import KG, RDF, Iris, last_segment
 from kg_coref.linking.profiles import Profile, digest
 
@@ -31,7 +31,7 @@ class Corrections:
 
     def pin(self, profile: Profile, individual: str) -> None:
         self.pins[profile] = individual
-        about = [
+        about: Pairs = [
             (RDF.type, KG.Correction),
             (KG.evidence, encode(profile)),
             (KG.assignedTo, self._iris.entity(individual)),

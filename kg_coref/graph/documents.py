@@ -58,6 +58,7 @@ def read_document(store: Store, node: NamedNode) -> Document:
         text=first_text(about, NIF.isString),
         language=first_text(about, SCHEMA.inLanguage),
         date=datetime.date.fromisoformat(date) if date else None,
+        origin="",
         **{field: first_text(about, predicate) or None for field, predicate in METADATA.items()},
     )
 
@@ -122,7 +123,7 @@ def document_quads(
         (NIF.beginIndex, 0),
         (NIF.endIndex, len(document.text)),
         (SCHEMA.inLanguage, language),
-        (SCHEMA.datePublished, document.date and Literal(document.date.isoformat(), datatype=XSD.date)),
+        (SCHEMA.datePublished, Literal(document.date.isoformat(), datatype=XSD.date) if document.date else None),
         (KG.resolver, resolver),
         (KG.fingerprint, fingerprint(document, resolver)),
         (KG.analysis, _pack(resolution.analysis)),
@@ -136,7 +137,12 @@ def document_quads(
         label = Literal(chain.label, language=language)
         about = [(KG.dominantMention, nodes.mentions[chain.dominant])]
         if at in named:
-            about += [(RDF.type, KG.Chain), (PROV.wasDerivedFrom, graph), (KG.baseForm, label), (KG.entityClass, KG[chain.type])]
+            about += [
+                (RDF.type, KG.Chain),
+                (PROV.wasDerivedFrom, graph),
+                (KG.baseForm, label),
+                (KG.entityClass, KG[chain.type]),
+            ]
             about += zip((KG.refersTo, KG.profile), named[at], strict=True)
             yield from (Quad(nodes.mentions[mention], KG.inChain, node, graph) for mention in chain.mentions)
         else:

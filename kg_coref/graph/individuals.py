@@ -73,7 +73,7 @@ class Individuals:
     def exchange(
         self, old: Mapping[NamedNode, tuple[NamedNode, Profile]], new: Mapping[NamedNode, Profile]
     ) -> dict[NamedNode, NamedNode]:
-        """Account for chains that have left the store and for those about to enter. Returns the latter's individuals."""
+        """Account for chains that have left the store and new ones. Returns the new ones' individuals."""
         change = Counter(new.values())
         change.subtract(profile for _, profile in old.values())
         born, dead = [], []

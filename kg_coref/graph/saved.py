@@ -1,7 +1,7 @@
 """The saved queries, and binding their parameters.
 
-A parameter is a line `VALUES ?name { default }`, so each file runs unchanged in any client. Binding replaces the default
-with a term that Oxigraph has serialised, and so a value can never be read as SPARQL.
+A parameter is a line `VALUES ?name { default }`, so each file runs unchanged in any client. Binding replaces the
+default with a term that Oxigraph has serialised, so a value can never be read as SPARQL.
 """
 
 import re

@@ -14,7 +14,7 @@ _HANDOVER = datetime.timedelta(days=31)  # sources date a handover by the vote, 
 
 def _by_post(facts: Facts) -> dict[object, list[Term]]:
     """Terms by office, with two ids for one title counted as one."""
-    found = defaultdict(list)
+    found: dict[object, list[Term]] = defaultdict(list)
     for term in facts.terms:
         title = facts.offices[term.office].title
         found[title if title.role and title.jurisdiction else term.office].append(term)
@@ -23,7 +23,7 @@ def _by_post(facts: Facts) -> dict[object, list[Term]]:
 
 def _same_people(facts: Facts) -> dict[str, str]:
     """A person without a Wikidata item is the namesake who held the same office, if there is just one."""
-    found = {}
+    found: dict[str, str] = {}
     for terms in _by_post(facts).values():
         people = {term.person for term in terms}
         if all(facts.persons[person].wikidata for person in people):
@@ -61,7 +61,7 @@ def merged(known: Facts, new: Facts, *, whole_source: bool) -> Facts:
 
 
 def overlaps(facts: Facts, sources: set[str]) -> Iterator[str]:
-    """Two people who held a one-person office at once, by a term from these sources. Their shared days link to nobody."""
+    """Two people who held a one-person office at once, by a term from these sources."""
     for terms in _by_post(facts).values():
         office = facts.offices[terms[0].office]
         if not office.title.role or not office.title.jurisdiction or is_shared(office, terms):

@@ -52,7 +52,8 @@ def name_parts(base: str, name_type: str, language: Language, written: str = "")
     matches = list(WORD.finditer(base))
     as_written = WORD.findall(plain(written))
     ignored = (language.name_particles,) if name_type == "PER" else (language.small_words, language.legal_forms)
-    parts, dropped = [], []
+    parts: list[Part] = []
+    dropped: list[Part] = []
     for index, match in enumerate(matches):
         word = plain(match[0])
         forms = frozenset([word])

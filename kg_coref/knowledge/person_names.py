@@ -60,11 +60,20 @@ def _word_distance(first: PersonName, a: Part, second: PersonName, b: Part) -> f
         return 0.3
     if languages[0] is languages[1]:
         return FAR
-    found = min(distance(first.sounds(a), second.sounds(b)), _UNDECLINED + distance(first.sounds(a, True), second.sounds(b, True)))
+    found = min(
+        distance(first.sounds(a), second.sounds(b)),
+        _UNDECLINED + distance(first.sounds(a, True), second.sounds(b, True)),
+    )
     if any(language.transcribes_names for language in languages):
         return found if found <= min(_TRANSCRIBED, 0.15 + 0.15 * max(len(a.base), len(b.base))) else FAR
     both_listed = a.base in languages[0].given_names and b.base in languages[1].given_names
-    return found if found <= _RESPELLED and (min(len(a.base), len(b.base)) > 4 or found <= _UNDECLINED + 0.05) and not (both_listed and found > 0.15) else FAR
+    return (
+        found
+        if found <= _RESPELLED
+        and (min(len(a.base), len(b.base)) > 4 or found <= _UNDECLINED + 0.05)
+        and not (both_listed and found > 0.15)
+        else FAR
+    )
 
 
 def name_distance(first: PersonName, second: PersonName) -> float:

@@ -29,8 +29,8 @@ _SPELLING = _rewrites(
 # One letter a sound: C for "ch", S for "sh", Z for "zh". The letter c stays where it may be s, k or ts.
 _SOUNDS = _rewrites(
     ("[^a-z0-9]", ""), ("^mc", "mak"), ("ph", "f"), ("th", "t"), ("ough$|augh$|eaux?$", "o"), ("(?<=[aeiou])gh", ""),
-    ("kh", "h"), ("shch|sch|sh|sz", "S"), ("t?ch|cz", "C"), ("d?zh", "Z"), ("ck|qu(?=[ei])|q|c(?![eiyk])", "k"), ("x", "ks"),
-    ("t[sz]", "c"), (r"([a-zA-Z])\1+", r"\1"),
+    ("kh", "h"), ("shch|sch|sh|sz", "S"), ("t?ch|cz", "C"), ("d?zh", "Z"),
+    ("ck|qu(?=[ei])|q|c(?![eiyk])", "k"), ("x", "ks"), ("t[sz]", "c"), (r"([a-zA-Z])\1+", r"\1"),
 )  # fmt: skip
 _SKELETON = _rewrites(("[aeiouyhjgwvfZ]", ""), ("[kszcSC]", "s"), (r"([a-z])\1+", r"\1"))
 

@@ -37,7 +37,9 @@ class Naming(NamedTuple):
     @property
     def is_short(self) -> bool:
         """Initials and acronyms may join one individual, and never tie two together."""
-        return not (self.person.is_full or self.scope[:1].isdigit()) if self.type == "Person" else bool(self.form.acronym)
+        return (
+            not (self.person.is_full or self.scope[:1].isdigit()) if self.type == "Person" else bool(self.form.acronym)
+        )
 
 
 class Likeness(NamedTuple):
@@ -71,7 +73,11 @@ def index_keys(name: Naming) -> frozenset[str]:
     elif name.type == "Person":
         person = name.person
         first = unaccented(person.parts[0].base[0])
-        keys = person.full_keys() | {f"{first}. {unaccented(form)}" for word in person.words[person.is_full :] for form in (word.base, stem(word.base, person.language))}
+        keys = person.full_keys() | {
+            f"{first}. {unaccented(form)}"
+            for word in person.words[person.is_full :]
+            for form in (word.base, stem(word.base, person.language))
+        }
     else:
         keys = {f"={_spelling(name)}", *(f"={unaccented(_letters(acronym))}" for acronym in name.acronyms)}
         sounds = [sorted({skeleton(sound) for sound in word}, key=len) for word in _sounds(name)]
@@ -155,10 +161,19 @@ def names_conflict(first: Naming, second: Naming) -> bool:
     if len(a) != len(b):
         return False
     bases = a[0].base, b[0].base
-    if bases[0] != bases[1] and languages[0] is languages[1] and all(base in languages[0].given_names for base in bases):
+    if (
+        bases[0] != bases[1]
+        and languages[0] is languages[1]
+        and all(base in languages[0].given_names for base in bases)
+    ):
         return True
     # Two languages' transcriptions of one name may lie twice as far apart as either does from the original.
     is_transcribed = languages[0] is not languages[1] and any(language.transcribes_names for language in languages)
-    sounds = [[pronunciations(part.base, language, True) for part in parts] for parts, language in zip((a, b), languages, strict=True)]
+    sounds = [
+        [pronunciations(part.base, language, True) for part in parts]
+        for parts, language in zip((a, b), languages, strict=True)
+    ]
     is_lettered = any(x.is_initial and y.is_initial and x.base != y.base for x, y in zip(a, b, strict=True))
-    return (is_lettered and not is_transcribed) or max(map(distance, *sounds)) > (_TRANSCRIPTIONS if is_transcribed else _VARIANT)
+    return (is_lettered and not is_transcribed) or max(map(distance, *sounds)) > (
+        _TRANSCRIPTIONS if is_transcribed else _VARIANT
+    )

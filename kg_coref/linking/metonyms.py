@@ -11,12 +11,16 @@ def with_literal_chains(resolution: Resolution) -> Resolution:
     chains = list(resolution.chains)
     by_item = {chain.known_as: at for at, chain in enumerate(chains) if chain.known_as}
     for at, chain in enumerate(resolution.chains):
-        metonyms = [m for m in chain.mentions if resolution.mentions[m].item not in ("", chain.known_as) and m != chain.dominant]
+        metonyms = [
+            m for m in chain.mentions if resolution.mentions[m].item not in ("", chain.known_as) and m != chain.dominant
+        ]
         chains[at] = replace(chains[at], mentions=tuple(sorted(set(chains[at].mentions) - set(metonyms))))
         for index in metonyms:
             mention = resolution.mentions[index]
             own = by_item.setdefault(mention.item, len(chains))
             if own == len(chains):
-                chains.append(Chain((), index, mention.base, NAME_CLASSES[places()[mention.item].type], known_as=mention.item))
+                chains.append(
+                    Chain((), index, mention.base, NAME_CLASSES[places()[mention.item].type], known_as=mention.item)
+                )
             chains[own] = replace(chains[own], mentions=tuple(sorted({*chains[own].mentions, index})))
     return replace(resolution, chains=tuple(chains))

@@ -101,7 +101,10 @@ def _story(resolution: Resolution, language: Language) -> dict[str, str]:
 
 def _in_its_story(profile: Profile, resolution: Resolution, story: dict[str, str]) -> Profile:
     """A bare surname means something only together with its day and the names around it."""
-    date, others = resolution.document.date, {key for name, key in story.items() if name != profile.name and len(key) > 1}
+    date, others = (
+        resolution.document.date,
+        {key for name, key in story.items() if name != profile.name and len(key) > 1},
+    )
     if date is None or len(others) < SHARED_NAMES or not profile.form.full_parts:
         return profile._replace(scope=NOWHERE)
     return profile._replace(scope=date.isoformat(), context=tuple(sorted(others)))

@@ -50,6 +50,7 @@ def from_record(record: object, language: str | None = None, date: datetime.date
         text=text,
         language=_string(record, "language") or _string(record, "lang") or language,
         date=parse_date(written) if written else date,
+        origin="",
         **fields,
     )
 

@@ -10,12 +10,12 @@ from kg_coref.languages import LANGUAGES, load_language
 
 MAX_CHARACTERS, MAX_ID_CHARACTERS = 3_000_000, 2000
 _SAMPLE = 3000  # characters
-_FOREIGN_MARGIN = 0.25  # log-odds a character by which another language must lead ours
+_FOREIGN_MARGIN = 25  # log-odds by which another language must lead ours
 _SHORTEST_JUDGED = 40  # characters; a few words can look like any language
 
 
 def language_code(name: str) -> str | None:
-    """ "LT", "pt-BR" and "Lithuanian" are ours."""
+    """Also from forms such as "LT", "pt-BR" and "Lithuanian"."""
     code = re.split("[-_]", name.lower())[0]
     return code if code in LANGUAGES else next((c for c in LANGUAGES if load_language(c).name.lower() == code), None)
 
@@ -34,10 +34,10 @@ def _detect(document: Document) -> str:
     sample = " ".join(document.text[:_SAMPLE].split())
     ranked = py3langid.rank(sample)
     ours, score = next((code, score) for code, score in ranked if code in LANGUAGES)
-    if len(sample) >= _SHORTEST_JUDGED and ranked[0][1] - score > _FOREIGN_MARGIN * len(sample):
+    if len(sample) >= _SHORTEST_JUDGED and ranked[0][1] - score > _FOREIGN_MARGIN:
         raise InputError(
             name_of(document),
-            f"its language seems to be {ranked[0][0]!r}, not one of {', '.join(LANGUAGES)}; state the language if it is",
+            f"its language seems to be {ranked[0][0]!r}, not one of {', '.join(LANGUAGES)}; state it if it is",
         )
     return str(ours)
 

@@ -137,9 +137,14 @@ class BaseForms:
         plural = any(reading.paradigm.number == "Plur" for reading in changes.values())
         plural = plural or (len(words) == 1 and tagged[0].number == "Plur")
         # A lone word may be a surname such as Martin or Rose, and a foreign woman's name may end like a man's.
-        is_listed = len(words) > 1 and self._listed(changes[words[0]].base if words[0] in changes else words[0].plain, gender) > 0
+        is_listed = (
+            len(words) > 1
+            and self._listed(changes[words[0]].base if words[0] in changes else words[0].plain, gender) > 0
+        )
         is_marked = any(reading.paradigm.weight >= _MARKED for reading in changes.values())
-        is_marked = is_marked or (len(changes) == len(full) > 1 and all(reading.ending for reading in changes.values()) and gender == "Masc")
+        is_marked = is_marked or (
+            len(changes) == len(full) > 1 and all(reading.ending for reading in changes.values()) and gender == "Masc"
+        )
         sure = margin >= _SURE_MARGIN and (is_listed or is_marked)
         return Restored(self._spell(name, changes), gender if margin else "", sure, "Plur" if plural else "Sing")
 

@@ -54,7 +54,8 @@ def _links(entities: Entities, mentions: list[int], ranks: dict[int, int], edges
     dominant = min(mentions, key=ranks.__getitem__)
     tree = _edges_from(dominant, edges)
     first_name = next((m for m in mentions if ranks[m] <= METONYM), dominant)
-    links, last_of_form, last_noun, is_backward = [], {}, None, False
+    links, last_noun, is_backward = [], None, False
+    last_of_form: dict[str, int] = {}
     for mention in mentions:
         own = discourse.mentions[mention]
         if mention != dominant:

@@ -79,7 +79,9 @@ class Discourse(Syntax):
                 self.name_spans.append(name)
                 tokens = self.covering(name.start, name.end)
                 head = self.head_of(tokens)
-                index = self._add(Mention(*name[:2], Kind.NAME, head, form.text, name.type, form.gender, form.number, form.item))
+                index = self._add(
+                    Mention(*name[:2], Kind.NAME, head, form.text, name.type, form.gender, form.number, form.item)
+                )
                 self.names[index], self.name_tokens[index] = form, tokens
                 self._at_token.update(dict.fromkeys(tokens, index))
 

@@ -40,8 +40,11 @@ class _Attributor:
         return sources[0] if sources else None
 
     def after(self, tokens: range) -> tuple[int, int | None] | None:
-        """ "...," said X"""
-        index, saw_pause = tokens.stop, any(self.tokens[at].text[0] in ",?!…" for at in tokens[-2:] if self.tokens[at].upos == "PUNCT")
+        """The cue and speaker of "...," said X."""
+        index, saw_pause = (
+            tokens.stop,
+            any(self.tokens[at].text[0] in ",?!…" for at in tokens[-2:] if self.tokens[at].upos == "PUNCT"),
+        )
         while index < len(self.tokens) and self.tokens[index].upos == "PUNCT" and index not in self.quoted:
             if index in self.syntax.paragraph_firsts or self.tokens[index].text == ".":
                 return None
@@ -58,7 +61,7 @@ class _Attributor:
         return self._cue_in(range(clause.start - 1, clause.stop), True, any_verb=saw_pause and self._is_whole(tokens))
 
     def before(self, tokens: range) -> tuple[int, int | None] | None:
-        """X said: "..." """
+        """The cue and speaker of X said: "...", or of X: "..."."""
         index = tokens.start - 2
         if index < 0:
             return None
@@ -117,7 +120,11 @@ def find_quotations(syntax: Syntax) -> list[Quotation]:
     found: list[Quotation] = []
     for tokens in stretches:
         cue = attributor.after(tokens)
-        if cue is None or syntax.tokens[cue[0]].upos != "VERB" or syntax.phrase_at(syntax.language.source_before.phrases, cue[0] - 1):
+        if (
+            cue is None
+            or syntax.tokens[cue[0]].upos != "VERB"
+            or syntax.phrase_at(syntax.language.source_before.phrases, cue[0] - 1)
+        ):
             cue = attributor.before(tokens) or cue  # a verb of saying outranks an "according to" that follows
         previous = found[-1] if found else None
         gap = syntax.tokens[tokens[0]].sentence - syntax.tokens[previous.tokens[-1]].sentence if previous else 99

@@ -60,7 +60,10 @@ class Stretches:
         reach = range(index + 1, stop if after_punctuation else min(index + 2, stop))
         if after_punctuation and self.tokens[index - 1].text == ",":
             reach = range(index + 1, self._clause_end(index + 1))
-        return any(is_speech_verb(self.syntax, at) and self.tokens[at].person not in ("1", "2") for at in reach) and not self.tokens[index + 1].text[0].isupper()
+        return (
+            any(is_speech_verb(self.syntax, at) and self.tokens[at].person not in ("1", "2") for at in reach)
+            and not self.tokens[index + 1].text[0].isupper()
+        )
 
     def _clause_end(self, first: int) -> int:
         sentence = self.syntax.sentence_of(min(first, len(self.tokens) - 1))
@@ -98,5 +101,3 @@ class Stretches:
         in_dialogue = {index for tokens in dialogue for index in tokens}
         whole = sorted(dialogue + [tokens for tokens in marked if tokens[0] not in in_dialogue], key=lambda r: r.start)
         return [piece for tokens in whole for piece in self._cut_at_cues(tokens)]
-
-

@@ -58,15 +58,23 @@ def speaker_of(syntax: Syntax, verb: int, clause: range) -> int | None:
     tokens, language, own = syntax.tokens, syntax.language, syntax.tokens[verb]
     if own.voice == "Pass" or syntax.children(verb, "nsubj:pass") or own.text in language.relaying_verbs:
         return None
-    if own.verb_form != "Fin" and language.absolute_forms.search(syntax.words[verb]):  # "Trumpui paskelbus" has a subject of its own, in the dative
+    if own.verb_form != "Fin" and language.absolute_forms.search(
+        syntax.words[verb]
+    ):  # "Trumpui paskelbus" has a subject of its own, in the dative
         return next((at for at in syntax.children(verb) if tokens[at].case == "Dat" and at < verb), None)
     subjects = [at for at in syntax.children(verb, "nsubj") if at in clause]
-    subject = min(subjects, key=lambda at: (not _is_person(syntax, at), abs(at - verb)), default=syntax.subject_of(verb))
+    subject = min(
+        subjects, key=lambda at: (not _is_person(syntax, at), abs(at - verb)), default=syntax.subject_of(verb)
+    )
     if subject is None and own.deprel in ("acl", "acl:relcl"):
         subject = own.head
     if subject is not None and subject in clause:
         # In "BNS sakė ministras", the agency that does not decline is who was told.
-        is_doubtful = language.declension and subject < verb and (tokens[subject].case != "Nom" or syntax.words[subject + 1] in '"“»')
+        is_doubtful = (
+            language.declension
+            and subject < verb
+            and (tokens[subject].case != "Nom" or syntax.words[subject + 1] in '"“»')
+        )
         inverted = _inverted_subject(syntax, verb, clause) if is_doubtful else None
         return subject if inverted is None else inverted
     if (inverted := _inverted_subject(syntax, verb, clause)) is not None:

@@ -23,7 +23,7 @@ class Syntax:
         self.words = [self.language.clitics.sub("", plain(token.text)) for token in self.tokens]
         self._starts = [token.start for token in self.tokens]
         self._children: list[list[int]] = [[] for _ in self.tokens]
-        firsts = []
+        firsts: list[int] = []
         for index, token in enumerate(self.tokens):
             if token.head >= 0:
                 self._children[token.head].append(index)
@@ -45,7 +45,7 @@ class Syntax:
         return self.tokens[tokens[0]].start, self.tokens[tokens[-1]].end
 
     def without_clitic(self, start: int, end: int) -> tuple[int, int]:
-        """ "country's" and "I'm" mention "country" and "I"."""
+        """The words "country's" and "I'm" mention "country" and "I"."""
         found = self.language.clitics.search(plain(self.text[start:end]))
         return start, end - (len(found[0]) if found else 0)
 

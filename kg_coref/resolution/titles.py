@@ -28,21 +28,17 @@ def title_words(discourse: Discourse, noun: int) -> list[int]:
     found = list(own)
     # Parsers attach the genitives of a title loosely, so its neighbour counts wherever it hangs.
     edge = own.start - 1 if discourse.language.head_is_last else own.stop
-    if edge in discourse.sentence_of(noun) and belongs(edge) and edge != tokens[noun].head:
-        if tokens[edge].upos in (*NOMINAL, "X") and tokens[edge].deprel in ("nmod", "compound", "flat"):
-            found.append(edge)
-    if (
-        own.start > 1
-        and discourse.words[own.start - 1] == "-"
-        and tokens[own.start - 2].end == tokens[own.start - 1].start
-    ):
-        found.append(own.start - 2)
-    if (
-        own.stop + 1 < len(tokens)
-        and discourse.words[own.stop] == "-"
-        and tokens[own.stop].end == tokens[own.stop + 1].start
-    ):
-        found.append(own.stop + 1)
+    is_near = edge in discourse.sentence_of(noun) and edge != tokens[noun].head and belongs(edge)
+    if is_near and tokens[edge].upos in (*NOMINAL, "X") and tokens[edge].deprel in ("nmod", "compound", "flat"):
+        found.append(edge)
+    # "ex-president" and "president-elect"
+    for hyphen, word in ((own.start - 1, own.start - 2), (own.stop, own.stop + 1)):
+        if (
+            word in discourse.sentence_of(noun)
+            and discourse.words[hyphen] == "-"
+            and tokens[hyphen - 1].end == tokens[hyphen].start
+        ):
+            found.append(word)
     if (name := discourse.described.get(noun)) is not None and discourse.language.head_is_last:
         siblings = discourse.children(discourse.mentions[name].head, "amod", "compound", "acl", "nmod")
         found += [at for at in siblings if at < noun and at not in discourse.roles and belongs(at)]
@@ -99,7 +95,7 @@ def _years(discourse: Discourse, tokens: Iterable[int]) -> list[int]:
 
 
 def _dates_clause(discourse: Discourse, year: int, verb: int) -> bool:
-    """ "In 2010" dates its verb. "Since 2010" and "the crisis of 2010" do not."""
+    """True of "in 2010", and false of "since 2010" and "the crisis of 2010"."""
     words = discourse.language.year_words
     phrase = year
     while (above := discourse.tokens[phrase].head) not in (verb, -1):
@@ -123,9 +119,10 @@ def period_of(discourse: Discourse, noun: int, title: Title) -> tuple[Period | N
         return None, True
     verb = discourse.clause_of(noun)
     dating = [at for at in _years(discourse, discourse.sentence_of(noun)) if _dates_clause(discourse, at, verb)]
-    dating += [at for at in _years(discourse, discourse.subtree(noun, "acl", "acl:relcl", "conj"))] * (verb != noun)
+    if verb != noun:
+        dating += _years(discourse, discourse.subtree(noun, "acl", "acl:relcl", "conj"))
     years = {discourse.words[at][:4] for at in dating if not date or int(discourse.words[at][:4]) < date.year}
     tenses = {discourse.tokens[at].tense for at in (verb, *discourse.children(verb, "aux", "cop"))}
-    if not years or tenses & {"Past", "Imp", "Pqp"} == set():
+    if not years or tenses.isdisjoint(("Past", "Imp", "Pqp")):
         return today, False
     return (Period.of(years.pop()) if len(years) == 1 else None), True

@@ -24,7 +24,7 @@ class Filters:
 
 
 def find_entities(database: sqlite3.Connection, query: str, filters: Filters, limit: int) -> list[dict[str, Any]]:
-    """Those with a name that every word begins a word of. Ranked by documents, which an exact name multiplies by five."""
+    """Those whose names have words that begin so. Ranked by documents, which an exact name multiplies by five."""
     match = match_expression(query, names=True)
     if query.strip() and not match:
         return []
@@ -58,7 +58,7 @@ def find_passages(
     speaker: str | None = None,
     excerpts_only: bool = False,
 ) -> list[dict[str, Any]]:
-    """Sayings and sentences with all the words, newest first. With `excerpts_only`, sayings by their excerpts' words."""
+    """Sayings and sentences with all the words, newest first. With `excerpts_only`, sayings by their excerpts."""
     conditions = []
     if words := match_expression(query, names=False):
         conditions.append(f"{'excerpt' if excerpts_only else '{words excerpt}'} : ({words})")

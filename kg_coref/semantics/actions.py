@@ -26,9 +26,16 @@ def _has_happened(scene: Scene, verb: int) -> bool:
     forms = [scene.tokens[at] for at in (verb, *helpers)]
     is_finite = any(token.verb_form == "Fin" for token in forms)
     subject = scene.subject_of(verb)
-    persons = {token.person for token in forms} | {form.person for at in [subject] if at is not None and (form := scene.pronoun(at))}
+    persons = {token.person for token in forms} | {
+        form.person for at in [subject] if at is not None and (form := scene.pronoun(at))
+    }
     # "We" and "you" belong to somebody's speech, even where its quotation marks are lost.
-    return is_finite and not persons & {"1", "2"} and not any(token.tense == "Fut" for token in forms) and not scene.is_supposed(verb)
+    return (
+        is_finite
+        and not persons & {"1", "2"}
+        and not any(token.tense == "Fut" for token in forms)
+        and not scene.is_supposed(verb)
+    )
 
 
 def _participants(scene: Scene, verb: int) -> Iterator[tuple[int, int | None]]:

@@ -32,7 +32,7 @@ def _speaker_mention(scene: Scene, speaker: int | None) -> int | None:
 
 
 def _clause_after(scene: Scene, verb: int) -> range | None:
-    """ "X said that ..." """
+    """As in "X said that ..." """
     tokens = scene.tokens
     clauses = [at for at in scene.children(verb, "ccomp") if at > verb]
     # Lithuanian reports a person's own deeds with a participle: "teigė nežinantis".
@@ -66,16 +66,19 @@ def _aside(scene: Scene, first: int, last: int) -> range:
     """From the comma or dash before these tokens to the one after them."""
     sentence, tokens = scene.sentence_of(first), scene.tokens
     start = max((at for at in range(sentence.start, first) if tokens[at].text in _PAUSES), default=sentence.start)
-    return range(start, next((at + 1 for at in range(last + 1, sentence.stop) if tokens[at].text in _PAUSES), sentence.stop))
+    return range(
+        start, next((at + 1 for at in range(last + 1, sentence.stop) if tokens[at].text in _PAUSES), sentence.stop)
+    )
 
 
 def _around_verb(scene: Scene, verb: int) -> tuple[range, int | None] | None:
-    """ "..., X said" and "As X said, ...": what was said, and by whom."""
+    """As in "..., X said" and "As X said, ...": what was said, and by whom."""
     tokens, sentence = scene.tokens, scene.sentence_of(verb)
     aside = _aside(scene, verb, verb)
     opener = scene.trimmed(aside)[0]
     is_as = opener != verb and scene.words[opener] in scene.language.as_said
-    is_joined = tokens[opener].upos in ("CCONJ", "SCONJ") or (form := scene.pronoun(opener)) and form.kind == "relative"
+    form = scene.pronoun(opener)
+    is_joined = tokens[opener].upos in ("CCONJ", "SCONJ") or (form and form.kind == "relative")
     has_content = any(at > verb for at in scene.children(verb, "xcomp")) or any(
         tokens[at].case == "Acc" and tokens[at].upos == "NOUN" for at in scene.children(verb, "obj")
     )
@@ -87,9 +90,13 @@ def _around_verb(scene: Scene, verb: int) -> tuple[range, int | None] | None:
     if speaker is None or (speaker == verb and not is_as):
         return None
     # Appositions after the speaker still belong to the aside.
-    last = max(at for at in scene.subtree(speaker, "conj", "parataxis", "ccomp") if tokens[at].upos != "PUNCT" or at == speaker)
+    last = max(
+        at for at in scene.subtree(speaker, "conj", "parataxis", "ccomp") if tokens[at].upos != "PUNCT" or at == speaker
+    )
     content = _rest_of_sentence(scene, _aside(scene, verb, max(verb, last if speaker != verb else verb)))
-    is_clause = any(tokens[at].verb_form == "Fin" or scene.children(at, "nsubj", "nsubj:pass") for at in content if at not in aside)
+    is_clause = any(
+        tokens[at].verb_form == "Fin" or scene.children(at, "nsubj", "nsubj:pass") for at in content if at not in aside
+    )
     return (content, speaker) if is_clause else None
 
 
@@ -116,9 +123,9 @@ def _reports(scene: Scene, sentence: range, cues: set[int | None]) -> list[tuple
             elif cue not in cues and (around := _around_verb(scene, cue)):
                 found.append((*around, cue))
         # In "..., she said, according to Reuters", the words are hers.
-        elif cue in sources and cue not in cues and not found and cues.isdisjoint(range(sentence.start, cue)):
-            if not (cue + 1 in sentence and is_speech_verb(scene, cue + 1)):
-                found.append((_around_source(scene, cue, sources[cue]), sources[cue], cue))
+        elif cue in sources and not found and cues.isdisjoint(range(sentence.start, cue + 1)):
+            opens_verb = cue + 1 in sentence and is_speech_verb(scene, cue + 1)  # "según informó"
+            found += [] if opens_verb else [(_around_source(scene, cue, sources[cue]), sources[cue], cue)]
     return found
 
 

@@ -11,7 +11,7 @@ from kg_coref.semantics.scene import Scene
 
 
 def _roles(scene: Scene) -> Iterator[Statement]:
-    """ "Swedbank economist N. Mačiulis": an economist, at Swedbank."""
+    """As in "Swedbank economist N. Mačiulis": an economist, at Swedbank."""
     mentions = scene.resolution.mentions
     for description in scene.resolution.descriptions:
         if description.base in scene.language.honorifics:

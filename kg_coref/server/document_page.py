@@ -45,11 +45,8 @@ def _mentions(graph: Graph) -> list[_Shown]:
         about = graph.about(node)
         by, code, confidence = (first_text(about, predicate) for predicate in (KG.linkedBy, KG.linkCode, KG.confidence))
         link = f"{by}: {_RULES.get(by, 'rule')} · {code} · confidence {confidence}" if by else "dominant mention"
-        found.append(
-            _Shown(
-                *(int(first_text(about, p)) for p in (NIF.beginIndex, NIF.endIndex)), about[ITSRDF.taIdentRef][0], link
-            )
-        )
+        start, end = (int(first_text(about, predicate)) for predicate in (NIF.beginIndex, NIF.endIndex))
+        found.append(_Shown(start, end, about[ITSRDF.taIdentRef][0], link))
     return sorted(found, key=lambda mention: mention[:2])
 
 

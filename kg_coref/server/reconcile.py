@@ -24,7 +24,7 @@ MAX_BATCH = 200
 class _Query(BaseModel):
     query: str = Field("", max_length=300)
     type: str | list[str] | None = None
-    limit: int = Field(5, ge=0)
+    limit: int = Field(default=5, ge=0)
 
 
 _BATCH = TypeAdapter(dict[str, _Query])

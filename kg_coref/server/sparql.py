@@ -35,9 +35,11 @@ def _description(site: Site, request: Request) -> list[Quad]:
         endpoint = NamedNode(f"{request.base_url}sparql")
     except ValueError as error:
         raise HTTPException(400, "the Host header is malformed") from error
-    turtle = f"""@prefix sd: <http://www.w3.org/ns/sparql-service-description#> . @prefix void: <http://rdfs.org/ns/void#> .
-    {endpoint} a sd:Service ; sd:endpoint {endpoint} ; sd:supportedLanguage sd:SPARQL11Query ; sd:feature sd:UnionDefaultGraph ;
-      sd:resultFormat {", ".join(f"<http://www.w3.org/ns/formats/{name}>" for name in _FORMATS)} ; sd:defaultDataset <#dataset> .
+    turtle = f"""@prefix sd: <http://www.w3.org/ns/sparql-service-description#> .
+    @prefix void: <http://rdfs.org/ns/void#> .
+    {endpoint} a sd:Service ; sd:endpoint {endpoint} ; sd:supportedLanguage sd:SPARQL11Query ;
+      sd:feature sd:UnionDefaultGraph ; sd:defaultDataset <#dataset> ;
+      sd:resultFormat {", ".join(f"<http://www.w3.org/ns/formats/{name}>" for name in _FORMATS)} .
     <#dataset> a sd:Dataset, void:Dataset ; sd:defaultGraph [ a sd:Graph ] ; void:sparqlEndpoint {endpoint} ;
       void:uriSpace "{site.iris.base}" ; void:entities {entities} ;
       void:vocabulary {", ".join(f"<{space.iri}>" for space in (KG, NIF, ORG, SCHEMA))} ;

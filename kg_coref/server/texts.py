@@ -76,7 +76,7 @@ async def annotate(
     date: datetime.date | None = None,
     every_mention: bool = False,
 ) -> Response:
-    """JSON or plain text gives the record that `resolve` prints. NIF in Turtle gives NIF, with names only unless `every_mention`."""
+    """JSON or plain text gives the record that `resolve` prints. NIF gives NIF: names, or `every_mention`."""
     body, is_nif = await body_text(request), content_type(request) in _TURTLES
     media_type = (
         wanted_type(request, content_type(request), *GRAPH_TYPES)
@@ -100,7 +100,7 @@ async def annotate(
         return JSONResponse(to_record(annotations[0]))
     quads = quads if is_nif else nif.context(site.iris.mint("text", documents[0].id), documents[0].text)
     for (node, text), annotation in zip(nif.contexts(quads), annotations, strict=True):
-        quads += nif.phrases(node, text.value, annotation, every_mention=every_mention)
+        quads.extend(nif.phrases(node, text.value, annotation, every_mention=every_mention))
     return rdf_response(quads, media_type)
 
 

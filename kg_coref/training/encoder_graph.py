@@ -77,7 +77,7 @@ class _Builder:
 
 
 def build_encoder(config: dict[str, Any], weights: dict[str, Array], peaks: dict[str, Array]) -> onnx.ModelProto:
-    """`ids` of one window to its `pieces`. `peaks` holds the largest input seen in each channel of each linear layer."""
+    """`ids` of one window to its `pieces`. `peaks` holds each linear layer's largest input in each channel."""
     builder = _Builder(weights, peaks, config["layer_norm_eps"])
     rows = builder.embeddings()
     for index in range(config["num_hidden_layers"]):

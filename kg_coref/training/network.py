@@ -116,7 +116,7 @@ class Network(nn.Module):
         `places` holds each mention's first word, last word and rank in the text. `anaphors` and `candidates` index
         the mentions; a candidate that does not precede its anaphor is masked.
         """
-        query, key, left, right, anaphoric = states.split([PAIR] * 4 + [1], -1)
+        query, key, left, right, anaphoric = torch.split(states, [PAIR] * 4 + [1], -1)
         prior = -functional.softplus(-odds)[..., None]
 
         def own(rows: Tensor) -> Tensor:

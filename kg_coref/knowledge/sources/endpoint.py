@@ -38,7 +38,8 @@ class Endpoint:
         if not url.startswith(("http://", "https://")):
             raise InputError(url, "an endpoint must be an http or https URL")
         self.url = url
-        self._agent = f"kg-coref-bot/{version('kg-coref')} ({contact or 'https://w3id.org/kg-coref'}) SPARQLWrapper/{version('SPARQLWrapper')}"
+        contact = contact or "https://w3id.org/kg-coref"
+        self._agent = f"kg-coref-bot/{version('kg-coref')} ({contact}) SPARQLWrapper/{version('SPARQLWrapper')}"
 
     def _once(self, query: str) -> list[Row]:
         client = SPARQLWrapper(self.url, returnFormat=JSON, agent=self._agent)
@@ -96,12 +97,11 @@ def paged(ask: Ask, prefixes: str, variables: str, pattern: str) -> Iterator[Row
     service that silently caps its rows loses none.
     """
     key, last, size = variables.split()[0], "", PAGE_ROWS
+    select = f"{prefixes}\nSELECT DISTINCT {variables}"
     while True:
         condition = f"FILTER(STR({key}) >= {Literal(last)})"
         try:
-            rows = ask(
-                f"{prefixes}\nSELECT DISTINCT {variables} WHERE {{ {pattern} {condition} }} ORDER BY STR({key}) LIMIT {size}"
-            )
+            rows = ask(f"{select} WHERE {{ {pattern} {condition} }} ORDER BY STR({key}) LIMIT {size}")
         except IncompleteAnswerError:
             if (size := size // 4) < _FEWEST_ROWS:
                 raise

@@ -12,8 +12,10 @@ PREFIX time: <http://www.w3.org/2006/time#> PREFIX foaf: <http://xmlns.com/foaf/
 _TERMS = """SELECT * { ?term org:member ?person ; org:role ?office .
 OPTIONAL { ?term schema:startDate|org:memberDuring/time:hasBeginning/(time:inXSDDate|time:inXSDDateTime) ?start }
 OPTIONAL { ?term schema:endDate|org:memberDuring/time:hasEnd/(time:inXSDDate|time:inXSDDateTime) ?end }
-OPTIONAL { ?term kg:endUnknown ?unknown } OPTIONAL { ?person schema:gender ?gender } OPTIONAL { ?office kg:jurisdiction ?place } }"""
-_NAMES = """SELECT ?node ?name { VALUES (?property ?rank) { (skos:prefLabel 0) (rdfs:label 1) (foaf:name 1) (schema:name 1) (skos:altLabel 2) }
+OPTIONAL { ?term kg:endUnknown ?unknown } OPTIONAL { ?person schema:gender ?gender }
+OPTIONAL { ?office kg:jurisdiction ?place } }"""
+_NAMES = """SELECT ?node ?name {
+VALUES (?property ?rank) { (skos:prefLabel 0) (rdfs:label 1) (foaf:name 1) (schema:name 1) (skos:altLabel 2) }
 ?node ?property ?name FILTER EXISTS { [] org:member|org:role ?node } } ORDER BY ?rank ?name"""
 
 

@@ -62,7 +62,7 @@ def _item(cell: str) -> str:
 
 
 def read_sheet(text: str, path: str, source: str, current_on: datetime.date | None, saved_on: datetime.date) -> Facts:
-    """Unless `current_on` is given, an extract with Wikidata ids is current on its latest date, and a sheet when saved."""
+    """By default an extract with Wikidata ids is current on its latest date, and a sheet on the day it was saved."""
     delimiter, header, headings, columns = _find_header(text, path)
     sexes = _words(_heading(headings[columns["gender"]])) if "gender" in columns else {}
     facts, reader = Facts(), csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)

@@ -24,7 +24,8 @@ OPTIONAL { ?statement pqv:P580 [ wikibase:timeValue ?start ; wikibase:timePrecis
 OPTIONAL { ?statement pqv:P582 [ wikibase:timeValue ?end ; wikibase:timePrecision ?endPrecision ] }
 OPTIONAL { ?statement pq:P582 ?anyEnd }
 OPTIONAL { ?statement pq:P2937 ?session }"""
-_SESSIONS = """OPTIONAL { ?item p:P580/psv:P580|p:P571/psv:P571 [ wikibase:timeValue ?start ; wikibase:timePrecision ?startPrecision ] }
+_SESSIONS = """OPTIONAL { ?item p:P580/psv:P580|p:P571/psv:P571
+  [ wikibase:timeValue ?start ; wikibase:timePrecision ?startPrecision ] }
 OPTIONAL { ?item p:P582/psv:P582|p:P576/psv:P576 [ wikibase:timeValue ?end ; wikibase:timePrecision ?endPrecision ] }"""
 _CODES = {code: code for code in LANGUAGES} | {"mul": "", "pt-br": "pt"}
 _DESCRIPTIONS = f"""?item ?property ?value .
@@ -47,7 +48,7 @@ class _Item(NamedTuple):
 
 
 def _item(iri: str) -> str:
-    """ "" for an unknown value, whether a blank node or a generated IRI."""
+    """Empty for an unknown value, whether a blank node or a generated IRI."""
     return item if ITEM.fullmatch(item := iri.rpartition("/")[2]) else ""
 
 
@@ -144,7 +145,7 @@ def _target(snak: dict[str, Any]) -> str:
 
 
 def _snak_date(snaks: list[dict[str, Any]]) -> str:
-    """ "?" if the date exists and is unknown."""
+    """Gives "?" if the date exists and is unknown."""
     for snak in snaks:
         if snak["snaktype"] != "novalue":
             time = snak.get("datavalue", {}).get("value", {})
@@ -153,7 +154,7 @@ def _snak_date(snaks: list[dict[str, Any]]) -> str:
 
 
 def from_entities(entities: Iterable[dict[str, Any]], current_on: datetime.date | None, source: str) -> Facts:
-    """From `wbgetentities`, Special:EntityData or a dump. By default each entity is current on the day of its last edit."""
+    """From `wbgetentities`, Special:EntityData or a dump. By default an entity is current as of its last edit."""
     by_id = {entity["id"]: entity for entity in entities if "missing" not in entity}
     items, terms = {}, []
     for item, entity in by_id.items():

@@ -45,7 +45,7 @@ def _verb_phrases(discourse: Discourse, sentence: range) -> tuple[int, ...]:
 
 
 def link_clause_adverbs(entities: Entities) -> None:
-    """ "Because of that" and "Sarah too" point to verb phrases, which are no entities, so nothing is joined."""
+    """The adverbs of "because of that" and "Sarah too" point to verb phrases, so nothing is joined."""
     discourse, language, tokens = entities.discourse, entities.discourse.language, entities.discourse.tokens
     for before, sentence in zip(discourse.sentences, discourse.sentences[1:], strict=False):
         found, confidence = discourse.phrase_at(language.cause_adverbs.phrases, sentence.start), _CAUSE

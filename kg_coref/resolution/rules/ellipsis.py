@@ -46,7 +46,7 @@ def link_dropped_subjects(entities: Entities) -> None:
 
 
 def link_dropped_nouns(entities: Entities) -> None:
-    """ "This season is good. The next one will be too": another thing of the same kind, so nothing is joined."""
+    """As in "This season is good. The next one will be too": another thing of the same kind, so nothing is joined."""
     discourse, tokens = entities.discourse, entities.discourse.tokens
     for at, token in enumerate(tokens):
         if discourse.words[at] not in discourse.language.next_words or token.deprel not in SUBJECT:
@@ -74,7 +74,7 @@ def link_dropped_nouns(entities: Entities) -> None:
 
 
 def link_dropped_verbs(entities: Entities) -> None:
-    """ "John got three apples. Sarah – two": the scheme marks the subject, and links it to the verb."""
+    """As in "John got three apples. Sarah – two": the scheme marks the subject, and links it to the verb."""
     discourse, tokens = entities.discourse, entities.discourse.tokens
     for before, sentence in zip(discourse.sentences, discourse.sentences[1:], strict=False):
         verb, name = root_of(discourse, before), discourse.mention_at(sentence.start)

@@ -12,7 +12,7 @@ from kg_coref.resolution.entities import Entities, Entity
 from kg_coref.resolution.titles import titles_of
 
 _HIGHEST = ("head_of_state", "prime_minister")
-_SAME_SURNAME = 0.35
+SAME_SURNAME = 0.35  # the largest distance of a lone surname from a known person's
 _BEFORE_OFFICE = datetime.timedelta(days=10 * 365)  # a leader is in the news this long before taking office
 
 
@@ -25,7 +25,7 @@ def fullest_name(entities: Entities, entity: Entity) -> PersonName:
 def _has_held(entities: Entities, person: PublicPerson, titles: list[Title]) -> bool:
     offices = entities.directory.career(person.id)
     return any(
-        title.may_mean(office.title) and is_a(title.role, "politician") + bool(title.rest)
+        title.may_mean(office.title) and (is_a(title.role, "politician") or title.rest)
         for title in titles
         for office in offices
     )
@@ -45,16 +45,16 @@ def _is_leader(entities: Entities, person: PublicPerson) -> bool:
 
 
 def _sitting(entities: Entities, name: PersonName, titles: list[Title]) -> list[PublicPerson]:
-    """ "Prezidentas Nausėda", "premjeras S. Skvernelis": part of a name, with the title that its bearer holds that day."""
+    """Part of a name with the title that its bearer holds that day, as in "prezidentas Nausėda"."""
     directory, date = entities.directory, entities.discourse.analysis.document.date
     found = {}
     for title in titles if date else ():
         if date and is_a(title.role, "politician") and not is_a(title.role, "legislator") and title.time != "other":
-            offices = directory.offices_for(title._replace(gender="", time="", of_the_state=False))
+            offices = directory.offices_for(title)
             period = Period(datetime.date.min if title.time in ("former", "then") else date, date)
             keys = name.surname_keys()
             for holder in directory.holders(offices, period):
-                if keys & directory.surname_keys(holder.person) and closeness(name, holder.person) < _SAME_SURNAME:
+                if keys & directory.surname_keys(holder.person) and closeness(name, holder.person) < SAME_SURNAME:
                     found[holder.person.id] = holder.person
     return list(found.values())
 
@@ -85,7 +85,6 @@ def identify_persons(entities: Entities) -> None:
             found = [person for person in namesakes if _is_leader(entities, person)]
         if not found and not name.is_full and not titles:
             found = _sitting(entities, name, leaders_here)
-        if len(found) == 1:
-            if entity.genders <= {found[0].gender} or not found[0].gender:
-                entity.person = found[0]
-                entity.genders |= {found[0].gender} - {""}
+        if len(found) == 1 and len((entity.genders | {found[0].gender}) - {""}) < 2:
+            entity.person = found[0]
+            entity.genders |= {found[0].gender} - {""}

@@ -89,7 +89,7 @@ def _is_same_body(name: NameForm, other: NameForm) -> bool:
 
 
 def _shortens_body(entities: Entities, name: NameForm, other: NameForm) -> bool:
-    """ "Saugumo Taryba" for "JT Saugumo Taryba": the head stays, and what says whose it is goes."""
+    """As in "Saugumo Taryba" for "JT Saugumo Taryba": the head stays, and what says whose it is goes."""
     if name.item or name.type != other.type or name.type != "ORG" or len(name.parts) >= len(other.parts):
         return False
     size = len(name.parts)
@@ -119,7 +119,7 @@ def link_bodies_and_places(entities: Entities) -> None:
 
 
 def link_bracketed_acronyms(entities: Entities) -> None:
-    """ "Valstybinė mokesčių inspekcija (VMI)" defines its acronym, whatever the letters."""
+    """A text such as "Valstybinė mokesčių inspekcija (VMI)" defines its acronym, whatever the letters."""
     discourse = entities.discourse
     for mention, name in discourse.names.items():
         tokens = discourse.name_tokens[mention]

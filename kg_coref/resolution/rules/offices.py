@@ -11,12 +11,13 @@ from kg_coref.knowledge.places import places
 from kg_coref.knowledge.roles import is_a
 from kg_coref.knowledge.titles import Title
 from kg_coref.resolution.entities import Entities, Entity
-from kg_coref.resolution.rules.identities import fullest_name
+from kg_coref.resolution.rules.identities import SAME_SURNAME, fullest_name
 from kg_coref.resolution.titles import is_referring, period_of, title_at
 
 RULE = "A5"
 _INTRODUCED, _NAMED_HOLDER, _UNNAMED_HOLDER = 0.93, 0.95, 0.88
 _RECENT = 40  # titles; in a long text, older introductions no longer count
+_PAST = ("former", "then")
 _OFFICES = ("politician", "secretary_general")
 
 
@@ -71,17 +72,20 @@ class _Titles:
         named = self._named(mention, holders)
         if is_dated and holders and period:
             # "In 2010 the President ..." may mean that year's holder, or today's before he was elected.
-            if len(named) == 1 and (not bearers or title.time == "then" or named[0][0] in bearers):
+            is_then = title.time == "then"
+            if len(named) == 1 and (not bearers or is_then or entities[named[0][0]] is entities[bearers[0]]):
                 self._link_to_holder(mention, *named[0])
             elif not named and not bearers and not self._names_todays_holder(mention, title):
                 self._link_to_unnamed(mention, title, holders, period)
-            elif len(bearers) == 1 and not named and title.time != "then":
+            elif len(bearers) == 1 and not named and not is_then:
                 self._link_to_bearer(mention, title, bearers[0])
-        elif len(bearers) == 1 or (bearers and not self.beside_network):
-            self._link_to_bearer(mention, title, bearers[0])
-        elif not bearers and len(named) == 1:
+        elif bearers:
+            rivals = {id(entities[other]) for other in (*bearers, *(name for name, _ in named))}
+            if len(rivals) == 1 or not self.beside_network:
+                self._link_to_bearer(mention, title, bearers[0])
+        elif len(named) == 1:
             self._link_to_holder(mention, *named[0])
-        elif not bearers and not named and period and title.time != "former":
+        elif not named and period and title.time != "former":
             self._link_to_unnamed(mention, title, holders, period)
         self._keep_from_others(mention, title)
 
@@ -89,12 +93,10 @@ class _Titles:
         """Who the article has already given this title, latest first."""
         found: dict[int, int] = {}
         for given, bearer in reversed(self.introduced[-_RECENT:]):
-            is_same_time = (given.time in ("former", "then")) == (
-                title.time in ("former", "then")
-            ) and given.time != "other"
-            if is_same_time and is_a(given.role, title.role) and self._may_mean(title, given, bearer):
-                if self.entities.may_join(mention, bearer):
-                    found.setdefault(id(self.entities[bearer]), bearer)
+            is_same_time = given.time != "other" and (given.time in _PAST) == (title.time in _PAST)
+            fits = is_same_time and is_a(given.role, title.role) and self._may_mean(title, given, bearer)
+            if fits and self.entities.may_join(mention, bearer):
+                found.setdefault(id(self.entities[bearer]), bearer)
         return list(found.values())
 
     def _may_mean(self, title: Title, given: Title, bearer: int) -> bool:
@@ -107,16 +109,17 @@ class _Titles:
         )
 
     def _holders(self, title: Title, period: Period) -> list[Holder]:
-        if title.is_bare and not any(is_a(title.role, role) and title.role != role for role in ("politician",)):
+        # A bare "politician", "MP" or "director" fits thousands.
+        is_office = is_a(title.role, "politician") and title.role != "politician"
+        if is_a(title.role, "legislator") or (title.is_bare and not is_office):
             return []
-        offices = self.directory.offices_for(title._replace(gender="", time="", of_the_state=False))
-        if not title.is_bare or not is_a(title.role, "legislator"):
-            holders = self.directory.holders(offices, period)
-            if title.time == "former":
-                past = self.directory.holders(offices, Period(datetime.date.min, period.first))
-                return [holder for holder in past if all(holder.person != now.person for now in holders)]
+        offices = self.directory.offices_for(title)
+        holders = self.directory.holders(offices, period)
+        if title.time != "former":
             return holders
-        return []
+        sitting = {holder.person.id for holder in holders}
+        past = self.directory.holders(offices, Period(datetime.date.min, period.first))
+        return [holder for holder in past if holder.person.id not in sitting]
 
     def _named(self, mention: int, holders: list[Holder]) -> list[tuple[int, PublicPerson]]:
         """The holders whom the article names, each with a mention."""
@@ -133,7 +136,11 @@ class _Titles:
         if entity.person:
             return entity.person.id == person.id
         fits = not entity.genders or not person.gender or person.gender in entity.genders
-        return fits and not entity.is_someone_else and closeness(name, person) < (FAR if len(name.parts) > 1 else 0.35)
+        return (
+            fits
+            and not entity.is_someone_else
+            and closeness(name, person) < (FAR if len(name.parts) > 1 else SAME_SURNAME)
+        )
 
     def _names_todays_holder(self, mention: int, title: Title) -> bool:
         date = self.entities.discourse.analysis.document.date
@@ -149,21 +156,21 @@ class _Titles:
         if self.entities.join(mention, name, RULE, _NAMED_HOLDER):
             self.entities[name].person = person
 
+    def _means_home(self, title: Title) -> bool:
+        """A bare "premjeras" is Lithuania's, but "prezidentas" may be a club's, and "ministras" any of fourteen."""
+        discourse, home = self.entities.discourse, self.entities.discourse.language.home
+        if self.abroad or not home:
+            return False
+        if title.of_the_state or title.portfolio or title.role in ("prime_minister", "speaker", "head_of_state"):
+            return True
+        names_only_home = (
+            form.item and home in (form.item, places()[form.item].within) for form in discourse.names.values()
+        )
+        return title.role == "president" and discourse.language.presidents_are_national and all(names_only_home)
+
     def _link_to_unnamed(self, mention: int, title: Title, holders: list[Holder], period: Period) -> None:
         if not (title.jurisdiction or title.rest):
-            # A bare "prezidentas" may be a club's, and a bare "ministras" any of fourteen.
-            is_unique = (
-                title.of_the_state or title.portfolio or title.role in ("prime_minister", "speaker", "head_of_state")
-            )
-            home = self.entities.discourse.language.home
-            only_home = title.role == "president" and all(
-                form.item and home in (form.item, places()[form.item].within)
-                for form in self.entities.discourse.names.values()
-            )
-            if self.abroad or not (
-                is_unique or (only_home and home and self.entities.discourse.language.presidents_are_national)
-            ):
-                return
+            home = self.entities.discourse.language.home if self._means_home(title) else None
             holders = [holder for holder in holders if holder.office.title.jurisdiction == home]
         person, entity = sole_holder(holders, period), self.entities[mention]
         if person is None or (entity.genders and person.gender and person.gender not in entity.genders):

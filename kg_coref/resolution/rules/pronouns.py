@@ -104,7 +104,7 @@ def _is_animate(discourse: Discourse, token: int) -> bool:
 
 
 def link_bound_pronouns(entities: Entities) -> None:
-    """ "savo", "свой", "himself": the subject of their clause."""
+    """Words like "savo", "свой" and "himself" mean the subject of their clause."""
     discourse = entities.discourse
     for token, form in _unresolved(entities, "own", "reflexive"):
         own = discourse.tokens[token]

@@ -43,7 +43,7 @@ def _modified_noun(discourse: Discourse, pronoun: int) -> int | None:
 
 
 def _group_before(discourse: Discourse, pronoun: int, last: int) -> list[int]:
-    """ "Tom, Linas and Eglė, who ran away": a plural after singular nouns means them all."""
+    """As in "Tom, Linas and Eglė, who ran away": a plural after singular nouns means them all."""
     mention = discourse.mention_at(last)
     last = last if mention is None else discourse.mentions[mention].head
     nouns, form = coordination(discourse, last), discourse.pronoun(pronoun)
@@ -74,7 +74,7 @@ def link_relatives_of_groups(entities: Entities) -> None:
 
 
 def link_relatives(entities: Entities, least_odds: float | None = None, only_if_certain: bool = False) -> None:
-    """`least_odds` leaves alone what the network takes for no mention, such as "kai kurie" or "lo que", unless it is certain.
+    """`least_odds` leaves alone what the network takes for no mention, such as "kai kurie", unless it is certain.
 
     With `only_if_certain`, word order and the parse must point to the same noun, and the network to no other.
     """

@@ -56,7 +56,7 @@ def link_speakers(entities: Entities) -> None:
 
 
 def _speaks_alone(entities: Entities, speaker: int) -> bool:
-    """ "Police said" or "the statement read" does not tell who "I" is."""
+    """A cue such as "police said" or "the statement read" does not tell who "I" is."""
     discourse = entities.discourse
     mention = discourse.mentions[speaker]
     if mention.kind == Kind.NOUN and not discourse.is_person_noun(mention.head):

@@ -1,0 +1,83 @@
+"""Helpers that tests in several folders share."""
+
+import datetime
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import kg_coref
+from kg_coref import Document
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+COMMAND = [sys.executable, "-m", "kg_coref"]
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the outside corpora and suites are not at hand")
+
+
+def day(text):
+    return text and datetime.date.fromisoformat(text)
+
+
+def article(id, text, language="lt", date=None, **fields):
+    return Document(id, text, language, day(date), **fields)
+
+
+@cache
+def resolved(text, language, date=None, resolver="hybrid"):
+    return kg_coref.to_record(kg_coref.resolve(text, language, day(date), resolver=resolver))
+
+
+def span_of(record, words):
+    """The second "He" is "He#2"."""
+    text, _, nth = words.partition("#")
+    return list(re.finditer(rf"(?<!\w){re.escape(text)}(?!\w)", record["text"]))[int(nth or 1) - 1].span()
+
+
+def mention_of(record, words):
+    """(entity, mention) for the shortest mention that covers the words."""
+    start, end = span_of(record, words)
+    found = [(e, m) for e in record["entities"] for m in e["mentions"] if m["start"] <= start and end <= m["end"]]
+    return min(found, key=lambda pair: pair[1]["end"] - pair[1]["start"], default=(None, None))
+
+
+def entity_of(record, words):
+    return mention_of(record, words)[0]
+
+
+def individual(graph, document, words):
+    """The IRI that the first mention with these words refers to."""
+    query = """SELECT ?entity { VALUES ?words { "" }
+      ?mention nif:anchorOf ?words ; itsrdf:taIdentRef ?entity ; nif:beginIndex ?start } ORDER BY ?start"""
+    return graph.rows(query, {"words": words}, document=document)[0]["entity"]
+
+
+def quads(graph):
+    """The whole store, less the redirects from retired IRIs."""
+    return {str(quad) for quad in graph.storage.newest().store if not quad.predicate.value.endswith("isReplacedBy")}
+
+
+def run(*arguments, stdin="", env=None, cwd=None):
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("KG_COREF")} | (env or {})
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, encoding="utf-8", env=environment, cwd=cwd
+    )
+
+
+@contextmanager
+def serving(store, *options, token=""):
+    """A real server on loopback. Yields its URL and its process."""
+    command = [*COMMAND, "serve", "--store", str(store), "--port", "0", *options]
+    environment = os.environ | {"KG_COREF_TOKEN": token}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", env=environment) as process:
+        try:
+            line = process.stderr.readline()
+            assert line.startswith("Serving"), line + process.stderr.read()
+            yield line.split()[-1].rstrip("/"), process
+        finally:
+            process.terminate()
