@@ -13,6 +13,8 @@ import pytest
 
 import kg_coref
 from kg_coref import Document
+from kg_coref.graph.writer import writing
+from kg_coref.search.index import catch_up
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -60,6 +62,14 @@ def individual(graph, document, words):
 def quads(graph):
     """The whole store, less the redirects from retired IRIs."""
     return {str(quad) for quad in graph.storage.newest().store if not quad.predicate.value.endswith("isReplacedBy")}
+
+
+@contextmanager
+def tampering(graph):
+    """The Oxigraph store itself, to put in what the product never would."""
+    with writing(graph.storage, catch_up) as writer:
+        writer.set_facts(writer.register.facts())  # so that there is something to commit
+        yield writer.store
 
 
 def run(*arguments, stdin="", env=None, cwd=None):

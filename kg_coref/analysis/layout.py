@@ -5,6 +5,7 @@ from itertools import pairwise
 
 _LINE = re.compile(r"\S(?:[^\n\r\f\x85\u2028\u2029]*\S)?")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|[\f\u2029]")
+_ENDS_IN_SMALL_WORD = re.compile(r" [a-zа-яį]{1,2}$")  # a preposition, as a rule
 _WIDEST_WRAP = 132
 
 
@@ -21,7 +22,8 @@ def paragraph_starts(text: str) -> list[int]:
 
     adjacent = [(a, b, not _BLANK_LINE.search(text, a.end(), b.start())) for a, b in pairwise(lines)]
     wrapped = width <= _WIDEST_WRAP and any(
-        touching and continues(a[0], b[0]) and is_full(a[0], b[0]) for a, b, touching in adjacent
+        touching and (continues(a[0], b[0]) or _ENDS_IN_SMALL_WORD.search(a[0])) and is_full(a[0], b[0])
+        for a, b, touching in adjacent
     )
     return [
         b.start()

@@ -14,7 +14,7 @@ from kg_coref.api.ingesting import IngestReport
 from kg_coref.api.persons import Persons
 from kg_coref.document import Document
 from kg_coref.errors import InputError, UsageError
-from kg_coref.graph.export import format_named, with_individuals, write_rdf
+from kg_coref.graph.export import as_nif_has_it, format_named, with_individuals, write_rdf
 from kg_coref.graph.impact import measure_impact
 from kg_coref.graph.nodes import Graph
 from kg_coref.graph.saved import bind, saved_queries
@@ -157,7 +157,7 @@ class KnowledgeGraph:
         """The same as `export`, in memory as one graph."""
         from kg_coref.graph.check import to_rdflib
 
-        return to_rdflib(self._quads(documents))
+        return to_rdflib(map(as_nif_has_it, self._quads(documents)))
 
     def check(self, on_progress: Callable[[int], object] = lambda _: None) -> "CheckReport":
         """Validate the store against the SHACL shapes and, if Java is at hand, the ontology."""

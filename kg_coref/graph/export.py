@@ -40,7 +40,7 @@ def with_individuals(store: Store, iris: Iris, documents: Iterable[NamedNode]) -
         yield from store.quads_for_pattern(individual, None, None, iris.individuals)
 
 
-def _as_nif_has_it(quad: Quad) -> Quad:
+def as_nif_has_it(quad: Quad) -> Quad:
     """Oxigraph reads every integer back as xsd:integer."""
     if quad.predicate in _OFFSETS and isinstance(quad.object, Literal):
         offset = Literal(quad.object.value, datatype=XSD.nonNegativeInteger)
@@ -49,7 +49,7 @@ def _as_nif_has_it(quad: Quad) -> Quad:
 
 
 def write_rdf(quads: Iterable[Quad], output: IO[bytes], form: RdfFormat) -> None:
-    restored = map(_as_nif_has_it, quads)
+    restored = map(as_nif_has_it, quads)
     statements = restored if form.supports_datasets else (quad.triple for quad in restored)
     target = XmlSafe(output) if form == RdfFormat.RDF_XML else output
     serialize(statements, target, form, prefixes=None if form == RdfFormat.JSON_LD else PREFIXES)  # type: ignore[arg-type]

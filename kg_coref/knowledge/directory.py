@@ -38,6 +38,9 @@ class Holder(NamedTuple):
     tenure: Tenure
 
 
+_HEADS = ("president", "prime_minister", "speaker", "mayor")
+
+
 def is_shared(office: Office, terms: Iterable[Term]) -> bool:
     """Whether many hold the office at once, like a seat in parliament, so that nobody succeeds anybody."""
     if is_a(office.title.role, "legislator"):
@@ -45,7 +48,8 @@ def is_shared(office: Office, terms: Iterable[Term]) -> bool:
     dated = sorted({(term.start, term.end, term.person) for term in terms if term.start})
     pairs = [(a, b) for a, b in pairwise(dated) if a[2] != b[2]]
     together = sum(a[0] == b[0] or (a[1] != "?" and a[1][:4] > b[0][:4]) for a, b in pairs)
-    return together * 3 > len(pairs)
+    # One overlap among prime ministers is a wrong date.
+    return together * 3 > len(pairs) and together > (office.title.role in _HEADS)
 
 
 def tenures(terms: list[Term], shared: bool) -> list[Tenure]:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from kg_coref.document import Document
 from kg_coref.errors import InputError
@@ -58,7 +58,7 @@ def from_record(record: object, language: str | None = None, date: datetime.date
 def _lines(
     stream: IO[bytes], source: str, language: str | None, date: datetime.date | None
 ) -> Iterator[Document | InputError]:
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    buffered = cast(io.BufferedReader, stream)
     encoding = "utf-16" if buffered.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     lines = io.TextIOWrapper(buffered, encoding, errors="surrogateescape" if encoding != "utf-16" else "strict")
     for number in count(1):
@@ -89,7 +89,7 @@ def _plain_text(stream: IO[bytes], source: str, language: str | None) -> str:
 
 def _file(path: Path, language: str | None, date: datetime.date | None) -> Iterator[Document | InputError]:
     if str(path) == "-":
-        stream = io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
+        stream = cast(io.BufferedReader, sys.stdin.buffer)
         if stream.peek().lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{"):
             yield from _lines(stream, "standard input", language, date)
         else:

@@ -118,7 +118,7 @@ def _participants(entities: Entities) -> set[int]:
     for at, token in enumerate(discourse.tokens):
         form = discourse.pronoun(at)
         is_pronoun = form is not None and form.kind == "personal" and token.deprel != "expl"
-        is_argument = token.upos in NOMINAL and token.deprel in (*SUBJECT, "obj")
+        is_argument = token.upos in NOMINAL and (token.deprel in (*SUBJECT, "obj") or discourse.is_bare_genitive(at))
         if is_pronoun or is_argument:
             found.add(discourse.mention_for(at))
     speakers = [quotation.speaker for quotation in discourse.quotations]

@@ -10,6 +10,15 @@ def is_speech_verb(syntax: Syntax, index: int) -> bool:
     return token.upos == "VERB" and token.verb_form != "Inf" and (token.text in verbs or token.lemma in verbs)
 
 
+def _source_in(syntax: Syntax, cue: int, following: range) -> int:
+    """Polish sets no comma after "zdaniem X", so the words up to the next one may be the whole clause."""
+    head, own = syntax.head_of(following), syntax.tokens[cue]
+    if syntax.tokens[head].upos != "VERB" and not syntax.children(head, "nsubj", "cop"):
+        return head
+    governed = [own.head] if own.deprel == "case" else syntax.children(cue, "nmod")
+    return next((at for at in governed if at in following), head)
+
+
 def source_phrases(syntax: Syntax, sentence: range) -> list[tuple[int, int]]:
     """(cue, speaker) for each "according to X" and "X teigimu"."""
     found, language, tokens = [], syntax.language, syntax.tokens
@@ -22,7 +31,7 @@ def source_phrases(syntax: Syntax, sentence: range) -> list[tuple[int, int]]:
             cue = before[0]
             stop = next((at for at in range(cue.stop, sentence.stop) if tokens[at].text in ",:;"), sentence.stop)
             if stop > cue.stop and tokens[cue[-1]].deprel != "amod":
-                speaker = syntax.head_of(range(cue.stop, stop))
+                speaker = _source_in(syntax, cue[-1], range(cue.stop, stop))
                 speaker += syntax.words[speaker] in language.honorifics and speaker + 1 < sentence.stop
                 if tokens[speaker].upos in (*NOMINAL, "PRON", "X", "DET"):
                     found.append((cue[-1], speaker))

@@ -74,6 +74,11 @@ class Syntax:
             return outer[0]
         return min(outer, key=lambda index: (self.tokens[index].upos == "PUNCT", len(list(self.ancestors(index)))))
 
+    def is_bare_genitive(self, token: int) -> bool:
+        """An oblique noun that may be a denied verb's object."""
+        own = self.tokens[token]
+        return (own.deprel, own.case) == ("obl", "Gen") and not self.children(token, "case", "nummod", "det")
+
     def subject_of(self, verb: int) -> int | None:
         """A verb's own subject, or the one that it shares with the verb that it is joined to."""
         while True:

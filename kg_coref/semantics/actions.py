@@ -26,9 +26,8 @@ def _has_happened(scene: Scene, verb: int) -> bool:
     forms = [scene.tokens[at] for at in (verb, *helpers)]
     is_finite = any(token.verb_form == "Fin" for token in forms)
     subject = scene.subject_of(verb)
-    persons = {token.person for token in forms} | {
-        form.person for at in [subject] if at is not None and (form := scene.pronoun(at))
-    }
+    persons = {token.person for token in forms if subject is None or scene.language.drops_subjects}
+    persons |= {form.person for at in [subject] if at is not None and (form := scene.pronoun(at))}
     # "We" and "you" belong to somebody's speech, even where its quotation marks are lost.
     return (
         is_finite
@@ -36,6 +35,12 @@ def _has_happened(scene: Scene, verb: int) -> bool:
         and not any(token.tense == "Fut" for token in forms)
         and not scene.is_supposed(verb)
     )
+
+
+def _objects(scene: Scene, verb: int) -> list[int]:
+    """A denied verb takes its object in the genitive, which the parse may call oblique."""
+    genitives = filter(scene.is_bare_genitive, scene.children(verb, "obl"))
+    return scene.children(verb, "obj") or (list(genitives) if scene.is_negated(verb) else [])
 
 
 def _participants(scene: Scene, verb: int) -> Iterator[tuple[int, int | None]]:
@@ -59,7 +64,7 @@ def _participants(scene: Scene, verb: int) -> Iterator[tuple[int, int | None]]:
         ]
         yield from ((agent, patient) for agent in with_conjuncts(agents) for patient in subjects)
     else:
-        objects: list[int | None] = [*with_conjuncts(scene.children(verb, "obj"))]
+        objects: list[int | None] = [*with_conjuncts(_objects(scene, verb))]
         yield from ((actor, patient) for actor in subjects for patient in objects or [None])
 
 

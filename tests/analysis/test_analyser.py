@@ -42,7 +42,9 @@ def test_a_headline_ends_its_sentence_and_its_name(gap):
 
 
 def test_hard_wrapped_lines_are_one_paragraph():
-    text = "The council met on Monday and heard a long report that was written by Maria Ortega and by Tom Hale last year."
+    text = (
+        "The council met on Monday and heard a long report that was written by Maria Ortega and by Tom Hale last year."
+    )
     assert [paragraph_starts(textwrap.fill(text, width)) for width in (30, 40, 70)] == [[], [], []]
 
 
@@ -50,7 +52,10 @@ def test_a_list_with_no_full_stop_is_cut_into_sentences():
     assert max(map(len, sentences("obuolys kriaušė slyva " * 200))) <= MAX_SENTENCE_TOKENS
 
 
-@given(st.text(st.sampled_from([*"aąŠЖё .,\n\"„“-–'’(0\u0301\u200b\u00ad\x07🎉İß"]), max_size=60), st.sampled_from(["lt", "en", "ru"]))
+@given(
+    st.text(st.sampled_from([*"aąŠЖё .,\n\"„“-–'’(0\u0301\u200b\u00ad\x07🎉İß"]), max_size=60),
+    st.sampled_from(["lt", "en", "ru"]),
+)
 def test_tokens_cover_any_text_and_mentions_lie_in_it(text, language):
     resolution = resolve(text, language).resolution
     text = resolution.document.text
@@ -61,7 +66,9 @@ def test_tokens_cover_any_text_and_mentions_lie_in_it(text, language):
 @pytest.mark.parametrize("resolver", ["hybrid", "model"])
 def test_a_name_joins_its_chain_from_far_back(resolver):
     filler = "Kauno meras atidarė tiltą, kuris jungia du krantus. Jis padėkojo Vilniaus statybininkams. " * 70
-    record = resolved(f"Kalbėjo Žygimantas Barzdaitis. {filler}Atsisveikino Žygimantas Barzdaitis.", "lt", None, resolver)
+    record = resolved(
+        f"Kalbėjo Žygimantas Barzdaitis. {filler}Atsisveikino Žygimantas Barzdaitis.", "lt", None, resolver
+    )
     assert entity_of(record, "Barzdaitis") is entity_of(record, "Barzdaitis#2")
 
 

@@ -37,7 +37,9 @@ def test_names_are_labelled_in_the_nominative(language, text, label):
 @pytest.mark.parametrize("resolver", ["hybrid", "model", "zitkus"])
 def test_every_mention_but_the_dominant_has_a_code_a_rule_and_a_confidence(resolver):
     records = map(to_record, resolve_all(read(ROOT / "examples"), resolver=resolver))
-    linked = [m for r in records for e in r["entities"] for m in e["mentions"] if [m["start"], m["end"]] != e["dominant"]]
+    linked = [
+        m for r in records for e in r["entities"] for m in e["mentions"] if [m["start"], m["end"]] != e["dominant"]
+    ]
     assert len(linked) > 30
     assert all(re.fullmatch("[pgdea][a-z-][api][sg]", m["code"]) and 0 < m["confidence"] <= 1 for m in linked)
     rules = {"model": {"model"}, "zitkus": {"A1", "A2", "A3", "A4", "A5"}}.get(resolver)

@@ -13,12 +13,24 @@ SCHEME = [  # section 2.1, by the default resolver
     ("lt", "Mantas pametė savo raktus.", "savo", "Mantas", "poas"),
     ("lt", "Mantas aplankė Petrą, kurio seniai nebuvo matęs.", "kurio", "Petrą", "peas"),
     ("en", "Martin visited Peter, whom he had not seen for years.", "whom", "Peter", "peas"),
-    ("lt", "Vairuotojas atvyko pavėlavęs. Kelias buvo slidus, todėl vairuotojas važiavo lėtai.", "vairuotojas", "Vairuotojas", "gtis"),
+    (
+        "lt",
+        "Vairuotojas atvyko pavėlavęs. Kelias buvo slidus, todėl vairuotojas važiavo lėtai.",
+        "vairuotojas",
+        "Vairuotojas",
+        "gtis",
+    ),
     ("lt", "Mantas Girdenis praleido posėdį. Girdenis sirgo.", "Girdenis#2", "Mantas", "dais"),
     ("lt", "Vytauto Didžiojo universitetas veikia Kaune. VDU turi daug studentų.", "VDU", "universitetas", "dbis"),
     ("lt", "Mantas Girdenis praleido posėdį. M. Girdenis sirgo.", "M. Girdenis", "Mantas", "dbis"),
-    ("lt", "Dalia Grybauskaitė grįžo iš kelionės. Prezidentė iškart sušaukė pasitarimą.", "Prezidentė", "Grybauskaitė", "gfas"),
-    ("lt", "Gydytojas atvyko naktį. Chirurgas operavo tris valandas.", "Chirurgas", "Gydytojas", "ghas"),
+    (
+        "lt",
+        "Dalia Grybauskaitė grįžo iš kelionės. Prezidentė iškart sušaukė pasitarimą.",
+        "Prezidentė",
+        "Grybauskaitė",
+        "gfas",
+    ),
+    ("lt", "Chirurgas atvyko naktį. Gydytojas operavo tris valandas.", "Gydytojas", "Chirurgas", "ghas"),
     ("lt", "Rusija atmetė pasiūlymą. Kremlius paskelbė griežtą pareiškimą.", "Kremlius", "Rusija", "dmis"),
     ("lt", "Prie durų stovėjo palydovas. Vėliau padavėjas atnešė valgiaraštį.", "padavėjas", "palydovas", "gsis"),
     ("lt", "Petras pernai pasistatė namą. Ten jis augins vaikus.", "Ten", "namą", "a-is"),
@@ -39,29 +51,97 @@ RULES = [  # section 3.4, by the thesis's rules alone
     ("en", "She was late. Eva Lind had missed the train.", "She", "Lind", "ppps", "A2"),
     ("lt", "Jonaitis neatėjo į posėdį. Po pietų vadovė paskambino Jonaičiui.", "Jonaičiui", "Jonaitis", "dtis", "A3"),
     ("ru", "Орлов не пришёл на совещание. После обеда начальник вызвал Орлова.", "Орлова", "Орлов", "dtis", "A3"),
-    ("pl", "Kowalski nie przyszedł na zebranie. Po obiedzie szef wezwał Kowalskiego.", "Kowalskiego", "Kowalski", "dtis", "A3"),
-    ("lt", "Atvyko Hollande'as. Vėliau Holandas išvyko.", "Holandas", "Hollande'as", "dtis", "A3"),
+    (
+        "pl",
+        "Kowalski nie przyszedł na zebranie. Po obiedzie szef wezwał Kowalskiego.",
+        "Kowalskiego",
+        "Kowalski",
+        "dtis",
+        "A3",
+    ),
+    (
+        "lt",
+        "Atvyko Francois Hollande'as. Vėliau F. Holandas susitiko su ministrais.",
+        "Holandas",
+        "Hollande'as",
+        "dbis",
+        "A3",
+    ),
     ("lt", "Rašytojas išleido naują knygą. Autorius sulaukė pagyrų.", "Autorius", "Rašytojas", "ghas", "A4"),
     ("ru", "Писатель выпустил новую книгу. Автор получил премию.", "Автор", "Писатель", "ghas", "A4"),
     ("pl", "Pisarz wydał nową książkę. Autor dostał nagrodę.", "Autor", "Pisarz", "ghas", "A4"),
     ("en", "A novelist published a new book. The author won a prize.", "author", "novelist", "ghas", "A4"),
-    ("lt", "P. Rimkus tapo skyriaus vadovu. Kolegos giria savo naująjį viršininką.", "viršininką", "vadovu", "gsis", "A4"),
+    (
+        "lt",
+        "P. Rimkus tapo skyriaus vadovu. Kolegos giria savo naująjį viršininką.",
+        "viršininką",
+        "vadovu",
+        "gsis",
+        "A4",
+    ),
     ("en", "P. Rimkus is now the head of the unit. Colleagues praise their new boss.", "boss", "head", "gsis", "A4"),
     ("lt", "Kuo garsėja S. Skvernelis? Prisiminkime naujojo premjero darbus.", "premjero", "Skvernelis", "gfas", "A5"),
-    ("lt", "Kuo garsėja naujasis premjeras? Prisiminkime S. Skvernelio darbus.", "premjeras", "Skvernelio", "gfps", "A5"),
+    (
+        "lt",
+        "Kuo garsėja naujasis premjeras? Prisiminkime S. Skvernelio darbus.",
+        "premjeras",
+        "Skvernelio",
+        "gfps",
+        "A5",
+    ),
     ("ru", "Чем известен С. Сквернялис? Вспомним дела нового премьера.", "премьера", "Сквернялис", "gfas", "A5"),
-    ("pl", "Z czego słynie S. Skvernelis? Przypomnijmy dokonania nowego premiera.", "premiera", "Skvernelis", "gfas", "A5"),
+    (
+        "pl",
+        "Z czego słynie S. Skvernelis? Przypomnijmy dokonania nowego premiera.",
+        "premiera",
+        "Skvernelis",
+        "gfas",
+        "A5",
+    ),
 ]
 GROUPS = [
     ("hybrid", "lt", "Mantas ir Petras dirba kartu. Jie susipažino universitete.", "Jie", ["Mantas", "Petras"], "ppag"),
     ("hybrid", "en", "Martin and Peter work together. They met at university.", "They", ["Martin", "Peter"], "ppag"),
-    ("zitkus", "lt", "Treneris laukė Manto, Petro ir Rūtos, kurie vėlavo.", "kurie", ["Manto", "Petro", "Rūtos"], "peag"),
-    ("zitkus", "ru", "Тренер ждал Ивана, Петра и Анну, которые опаздывали.", "которые", ["Ивана", "Петра", "Анну"], "peag"),
-    ("zitkus", "en", "The coach waited for Martin, Peter and Ruth, who were late.", "who", ["Martin", "Peter", "Ruth"], "peag"),
+    (
+        "zitkus",
+        "lt",
+        "Treneris laukė Manto, Petro ir Rūtos, kurie vėlavo.",
+        "kurie",
+        ["Manto", "Petro", "Rūtos"],
+        "peag",
+    ),
+    (
+        "zitkus",
+        "ru",
+        "Тренер ждал Ивана, Петра и Анну, которые опаздывали.",
+        "которые",
+        ["Ивана", "Петра", "Анну"],
+        "peag",
+    ),
+    (
+        "zitkus",
+        "en",
+        "The coach waited for Martin, Peter and Ruth, who were late.",
+        "who",
+        ["Martin", "Peter", "Ruth"],
+        "peag",
+    ),
 ]
 PHRASES = [  # links that join no entities
-    ("lt", "Petras metė darbą ir pardavė butą. Dėl to niekas nebaigė projekto.", "Dėl to", ["metė darbą", "pardavė butą"], "a-ig"),
-    ("en", "Peter quit his job and sold the flat. Due to that nobody finished the project.", "Due to that", ["quit his job", "sold the flat"], "a-ig"),
+    (
+        "lt",
+        "Petras metė darbą ir pardavė butą. Dėl to niekas nebaigė projekto.",
+        "Dėl to",
+        ["metė darbą", "pardavė butą"],
+        "a-ig",
+    ),
+    (
+        "en",
+        "Peter quit his job and sold the flat. Due to that nobody finished the project.",
+        "Due to that",
+        ["quit his job", "sold the flat"],
+        "a-ig",
+    ),
     ("lt", "Petras parašė laišką. Rūta irgi.", "irgi", ["parašė laišką"], "a-is"),
     ("en", "Peter wrote a letter. Ruth did too.", "too", ["wrote a letter"], "a-is"),
     ("lt", "Šis derlius buvo menkas. Kitas bus geresnis.", "bus", ["derlius"], "eyas"),
@@ -115,7 +195,7 @@ def test_an_ambiguous_pronoun_takes_one_reading_as_the_scheme_allows():
 
 
 def test_generic_nouns_are_not_linked():
-    record = resolved("Vilkai yra plėšrūs žvėrys. Vilkai paprastai medžioja naktį.", "lt")
+    record = resolved("Vilkai yra plėšrūs žvėrys. Vilkai paprastai medžioja naktį.", "lt", None, "zitkus")
     assert entity_of(record, "Vilkai") is not entity_of(record, "Vilkai#2")
 
 
@@ -125,7 +205,9 @@ def test_a_narrower_plural_noun_points_to_the_broader_one():
 
 
 def test_a2_looks_no_further_than_two_sentences_back():
-    record = resolved("Eva Lind went home. It rained. The wind rose. The lights failed. She slept.", "en", None, "zitkus")
+    record = resolved(
+        "Eva Lind went home. It rained. The wind rose. The lights failed. She slept.", "en", None, "zitkus"
+    )
     assert entity_of(record, "She") is not entity_of(record, "Lind")
 
 

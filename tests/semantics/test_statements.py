@@ -10,7 +10,10 @@ def statements(text, language, *kinds):
         return None if at is None else record["entities"][at]["label"]
 
     found = [s for s in record["statements"] if s["type"] in kinds]
-    return [s | {"subject": label(s["subject"]), "object": label(s["object"]), "text": text[s["start"] : s["end"]]} for s in found]
+    return [
+        s | {"subject": label(s["subject"]), "object": label(s["object"]), "text": text[s["start"] : s["end"]]}
+        for s in found
+    ]
 
 
 def sayings(text, language):
@@ -22,20 +25,42 @@ def sayings(text, language):
     [
         ("lt", "„Kainos kils“, – sakė ekonomistas Mantas Girdenis.", "Mantas Girdenis", ["Kainos kils"]),
         ("lt", "„Tai nepasiteisino“, – portalui delfi.lt sakė R. Petraitė.", "R. Petraitė", ["Tai nepasiteisino"]),
-        ("lt", "„Kainos kils. Algos augs lėčiau“, – BNS teigė Rasa Petraitė.", "Rasa Petraitė", ["Kainos kils. Algos augs lėčiau"]),
-        ("lt", "„Kainos kils, – sakė Rasa Petraitė. – Algos augs lėčiau.“", "Rasa Petraitė", ["Kainos kils", "Algos augs lėčiau."]),
+        (
+            "lt",
+            "„Kainos kils. Algos augs lėčiau“, – BNS teigė Rasa Petraitė.",
+            "Rasa Petraitė",
+            ["Kainos kils. Algos augs lėčiau"],
+        ),
+        (
+            "lt",
+            "„Kainos kils, – sakė Rasa Petraitė. – Algos augs lėčiau.“",
+            "Rasa Petraitė",
+            ["Kainos kils", "Algos augs lėčiau."],
+        ),
         ("lt", "Atvyko Mantas Girdenis. Pasak jo, kainos greitai kils.", "Mantas Girdenis", ["kainos greitai kils."]),
         ("lt", "Rasos Petraitės teigimu, kainos greitai kils.", "Rasa Petraitė", ["kainos greitai kils."]),
         ("lt", "Rasa Petraitė teigė, kad kainos greitai kils.", "Rasa Petraitė", ["kainos greitai kils"]),
         ("en", "According to Eva Lind, prices will rise soon.", "Eva Lind", ["prices will rise soon."]),
         ("en", "Prices will rise soon, Eva Lind said.", "Eva Lind", ["Prices will rise soon"]),
-        ("en", "“Prices will rise,” Eva Lind told Tom Hale.\n“Nobody can stop that.”", "Eva Lind", ["Prices will rise", "Nobody can stop that."]),
+        (
+            "en",
+            "“Prices will rise,” Eva Lind told Tom Hale.\n“Nobody can stop that.”",
+            "Eva Lind",
+            ["Prices will rise", "Nobody can stop that."],
+        ),
         ("en", "“Prices will rise,” Eva Lind said, according to Reuters.", "Eva Lind", ["Prices will rise"]),
         ("es", "«Los precios subirán», afirmó Marta Ruiz.", "Marta Ruiz", ["Los precios subirán"]),
         ("es", "Los precios subirán en mayo, según informó Marta Ruiz.", "Marta Ruiz", ["Los precios subirán en mayo"]),
         ("pt", "Segundo Inês Carvalhal, os preços vão subir.", "Inês Carvalhal", ["os preços vão subir."]),
         ("ru", "Игорь Орлов заявил: «Цены скоро вырастут».", "Игорь Орлов", ["Цены скоро вырастут"]),
-        ("ru", "Выступила Анна Соколова. По её словам, цены скоро вырастут.", "Анна Соколова", ["цены скоро вырастут."]),
+        (
+            "ru",
+            "Выступила Анна Соколова. По её словам, цены скоро вырастут.",
+            "Анна Соколова",
+            ["цены скоро вырастут."],
+        ),
+        ("pl", "Zdaniem Piotra Wrony ceny wkrótce wzrosną.", "Piotr Wrona", ["ceny wkrótce wzrosną."]),
+        ("pl", "Według Anny Nowak ceny wkrótce wzrosną.", "Anna Nowak", ["ceny wkrótce wzrosną."]),
         ("pl", "– Ceny wkrótce wzrosną – powiedział Piotr Wrona.", "Piotr Wrona", ["Ceny wkrótce wzrosną"]),
     ],
 )
@@ -74,7 +99,9 @@ def test_nothing_is_put_in_the_mouth_of_someone_who_did_not_say_it(language, tex
     ],
 )
 def test_an_action_has_its_subject_object_and_negation(language, text, action):
-    assert [(s["subject"], s["predicate"], s["object"], s["negated"]) for s in statements(text, language, "Action")] == [action]
+    assert [
+        (s["subject"], s["predicate"], s["object"], s["negated"]) for s in statements(text, language, "Action")
+    ] == [action]
 
 
 @pytest.mark.parametrize(

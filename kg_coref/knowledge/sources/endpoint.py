@@ -93,25 +93,24 @@ def local_endpoint(store: Store) -> Ask:
 def paged(ask: Ask, prefixes: str, variables: str, pattern: str) -> Iterator[Row]:
     """All rows of a pattern, in pages by its first variable.
 
-    Each page starts again at the last key of the one before, and only a page with no later key ends the series. So a
-    service that silently caps its rows loses none.
+    Each page starts again at the last key of the one before, and only an empty page ends the series. So a service
+    that silently caps its rows loses none.
     """
-    key, last, size = variables.split()[0], "", PAGE_ROWS
+    key, bound, size = variables.split()[0], '>= ""', PAGE_ROWS
     select = f"{prefixes}\nSELECT DISTINCT {variables}"
     while True:
-        condition = f"FILTER(STR({key}) >= {Literal(last)})"
         try:
-            rows = ask(f"{select} WHERE {{ {pattern} {condition} }} ORDER BY STR({key}) LIMIT {size}")
+            rows = ask(f"{select} WHERE {{ {pattern} FILTER(STR({key}) {bound}) }} ORDER BY STR({key}) LIMIT {size}")
         except IncompleteAnswerError:
             if (size := size // 4) < _FEWEST_ROWS:
                 raise
             continue
-        keys = [row[key[1:]]["value"] for row in rows]
-        if not rows or keys[-1] == last:
-            yield from rows
+        if not rows:
             return
-        last = keys[-1]
-        yield from (row for row, value in zip(rows, keys, strict=True) if value != last)
+        last = value(rows[-1], key[1:])
+        whole = [row for row in rows if value(row, key[1:]) != last]
+        bound = f"{'>=' if whole else '>'} {Literal(last)}"
+        yield from whole or rows
 
 
 def value(row: Row, name: str) -> str:

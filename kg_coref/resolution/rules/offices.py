@@ -147,9 +147,9 @@ class _Titles:
         return title.time != "then" and bool(date and self._named(mention, self._holders(title, Period(date, date))))
 
     def _link_to_bearer(self, mention: int, title: Title, bearer: int) -> None:
-        """A doctor or an expert is left to the network, which reads more of the context."""
+        """A doctor or an expert is left to A4 and to the network, which reads more of the context."""
         is_office = any(is_a(title.role, role) for role in _OFFICES)
-        if not self.beside_network or (is_office and self.entities[bearer].is_person):
+        if is_office and (self.entities[bearer].is_person or not self.beside_network):
             self.entities.join(mention, bearer, RULE, _INTRODUCED)
 
     def _link_to_holder(self, mention: int, name: int, person: PublicPerson) -> None:

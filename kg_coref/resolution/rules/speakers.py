@@ -30,15 +30,13 @@ def _is_quotation_mark(entities: Entities, token: int) -> bool:
 def link_speakers(entities: Entities) -> None:
     discourse = entities.discourse
     for quotation in discourse.quotations:
-        depth, selves, others = 0, [], []
+        depth, selves, nested, others = 0, list[int](), list[int](), []
         for token in quotation.tokens:
-            depth ^= _is_quotation_mark(entities, token)  # an "I" within a nested quotation is someone else's
+            depth ^= _is_quotation_mark(entities, token)  # an "I" within a nested quotation may be someone else's
             form = discourse.pronoun(token)
-            if depth:
-                continue
             if (form and (form.person, form.number) == ("1", "Sing")) or is_first_person_verb(entities, token):
-                selves.append(discourse.mention_for(token))
-            elif form and form.person == "3" and form.kind in ("personal", "possessive") and form.gender:
+                (nested if depth else selves).append(discourse.mention_for(token))
+            elif not depth and form and form.person == "3" and form.kind in ("personal", "possessive") and form.gender:
                 others.append(discourse.mention_at(token))
         speaker = None if quotation.speaker is None else discourse.mention_for(quotation.speaker)
         if speaker is not None and not _speaks_alone(entities, speaker):
@@ -49,6 +47,9 @@ def link_speakers(entities: Entities) -> None:
                 entities.join(mention, speaker, RULE, confidence)
             elif at:
                 entities.join(mention, selves[0], RULE, _CUED)
+        if speaker is not None and not depth:
+            for mention in nested:
+                entities.keep_apart(mention, speaker)
         if speaker is not None and len(quotation.tokens) > 8 and discourse.is_whole_sentence(quotation.tokens):
             for other in others:
                 if other is not None:

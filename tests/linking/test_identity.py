@@ -1,0 +1,141 @@
+import random
+
+import pytest
+
+from kg_coref import KnowledgeGraph, UsageError, read
+from tests.support import ROOT, article, individual, quads
+
+JAN = article("jan", "Poseł Jan Kowal odwiedził wczoraj szkołę.", "pl")
+JOZEF = article("jozef", "Poseł Józef Kowal otworzył wczoraj most.", "pl")
+INITIAL = article("initial", "Wczoraj J. Kowal podpisał umowę.", "pl")
+
+
+def who(graph, documents):
+    """`documents` are (language, text with one mention in brackets)."""
+    texts = [text.replace("[", "").replace("]", "") for _, text in documents]
+    assert not graph.ingest(article(str(at), text, documents[at][0]) for at, text in enumerate(texts)).errors
+    return [individual(graph, str(at), text.split("[")[1].split("]")[0]) for at, (_, text) in enumerate(documents)]
+
+
+@pytest.mark.parametrize(
+    "documents",
+    [
+        [
+            ("lt", "Vakar [Donaldas Trumpas] pasirašė įsaką."),
+            ("ru", "Журналисты спросили [Дональда Трампа] о налогах."),
+            ("en", "Yesterday [Donald Trump] signed an order."),
+        ],
+        [
+            ("en", "The engineer [Michael Brenton] designed the bridge."),
+            ("lt", "Apdovanojimas įteiktas inžinieriui [Michaelui Brentonui]."),
+            ("ru", "Награду вручили инженеру [Майклу Брентону]."),
+        ],
+        [
+            ("lt", "Susitikimas vyko [Vokietijoje]."),
+            ("es", "La reunión fue en [Alemania]."),
+            ("pl", "Mieszka w [Niemczech]."),
+        ],
+        [("lt", "Sprendimą priėmė [ES]."), ("en", "The [European Union] has decided.")],
+    ],
+)
+def test_one_individual_across_languages_and_forms(graph, documents):
+    assert len(set(who(graph, documents))) == 1
+
+
+@pytest.mark.parametrize(
+    "documents",
+    [
+        [("en", "The footballer [Adam Brenton] scored twice."), ("en", "The bishop [Adam Brenton] said a mass.")],
+        [("en", "Police questioned [Brenton] on Monday."), ("en", "The prize went to [Brenton], the jury said.")],
+        [("lt", "Vakar [ministerija] paskelbė ataskaitą."), ("lt", "Šiandien [ministerija] atmetė skundą.")],
+        [("ru", "Вчера [Иван Соловцов] открыл выставку."), ("ru", "Вчера [Ирина Соловцова] открыла выставку.")],
+    ],
+)
+def test_namesakes_and_vague_names_stay_apart(graph, documents):
+    assert len(set(who(graph, documents))) == 2
+
+
+def test_a_namesake_of_a_leader_gets_no_wikidata_item(graph):
+    leader, other = who(
+        graph, [("en", "Yesterday [Gordon Brown] spoke."), ("en", "The footballer [Gordon Brown] scored.")]
+    )
+    assert [graph.entities.show(iri)["wikidata"] for iri in (leader, other)] == ["Q10648", None]
+
+
+def test_initials_join_one_person_and_never_bridge_two(graph):
+    graph.ingest([JAN, INITIAL])
+    assert individual(graph, "initial", "J. Kowal") == individual(graph, "jan", "Jan Kowal")
+    graph.ingest([JOZEF])
+    assert (
+        len({individual(graph, *m) for m in (("initial", "J. Kowal"), ("jan", "Jan Kowal"), ("jozef", "Józef Kowal"))})
+        == 3
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_order_batching_and_removed_documents_leave_no_trace(examples, graph, seed):
+    chance = random.Random(seed)
+    extras = [JAN, JOZEF, INITIAL, article("extra", "Mantas Girdenis, a Norvind analyst, visited Oslo.", "en")]
+    documents = [*read(ROOT / "examples"), *extras]
+    chance.shuffle(documents)
+    graph.ingest([article("lt-residents", "Rasa Petrauskaitė lankėsi Kaune.")])  # to be replaced
+    while documents:
+        size = chance.randint(1, 5)
+        graph.ingest(documents[:size])
+        del documents[:size]
+    assert not graph.remove([document.id for document in extras])
+    assert quads(graph) == quads(examples)
+    assert graph.search("kowal") == graph.search("petrausk") == []
+
+
+def test_relink_changes_nothing_by_itself(examples, copy):
+    copy.relink()
+    assert quads(copy) == quads(examples)
+
+
+def test_a_published_iri_keeps_resolving(graph):
+    graph.ingest([INITIAL])
+    published = individual(graph, "initial", "J. Kowal")
+    graph.ingest([JAN])
+    assert graph.entities.show(published)["iri"] == individual(graph, "jan", "Jan Kowal") != published
+
+
+def test_each_merge_has_its_basis(examples):
+    forms = examples.entities.show("Mantas Girdenis")["forms"]
+    assert {form["language"]: form["basis"] for form in forms}["ru"] == "transliteration"
+
+
+def reingest(graph, documents):
+    graph.remove([document.id for document in documents])
+    graph.ingest(documents[::-1])
+    graph.relink()
+
+
+def test_a_merge_survives_reingesting(graph):
+    graph.ingest([JAN, JOZEF])
+    old = individual(graph, "jozef", "Józef Kowal")
+    kept = graph.entities.merge(["Jan Kowal", "Józef Kowal"])
+    assert graph.entities.show(old)["iri"] == kept
+    reingest(graph, [JAN, JOZEF])
+    assert individual(graph, "jan", "Jan Kowal") == individual(graph, "jozef", "Józef Kowal") == kept
+    assert {form["basis"] for form in graph.entities.show(kept)["forms"]} == {"correction"}
+
+
+def test_a_split_survives_reingesting(graph):
+    twin = article("twin", "Poseł Jan Kowal otworzył wczoraj most.", "pl")
+    graph.ingest([JAN, twin])
+    kept = individual(graph, "jan", "Jan Kowal")
+    new = graph.entities.split(kept, ["twin"])
+    reingest(graph, [JAN, twin])
+    assert [individual(graph, name, "Jan Kowal") for name in ("jan", "twin")] == [kept, new]
+    assert not graph.check().violations
+
+
+def test_two_wikidata_items_are_not_merged(copy):
+    with pytest.raises(UsageError, match="two Wikidata items"):
+        copy.entities.merge(["Lietuva", "Vilnius"])
+
+
+def test_a_store_keeps_its_base(graph):
+    KnowledgeGraph(graph.storage.folder, "https://news.example/kg/").ingest([JAN])
+    assert individual(graph, "jan", "Jan Kowal").startswith("https://news.example/kg/entity/jan-kowal-")
