@@ -63,9 +63,8 @@ def main():
             ingest.kill()
             for name, futures in (("ordinary", clients), ("runaway", runaways)):
                 statuses, times = zip(*(answer for future in futures for answer in future.result()), strict=True)
-                print(
-                    f"{name}: {dict(Counter(statuses))}, median {statistics.median(times):.2f} s, {max(times):.1f} s at most"
-                )
+                middle, longest = statistics.median(times), max(times)
+                print(f"{name}: {dict(Counter(statuses))}, median {middle:.2f} s, longest {longest:.1f} s")
             print("MiB every 10 s:", memory)
         finally:
             for process in (ingest, server):

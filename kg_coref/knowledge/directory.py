@@ -38,6 +38,7 @@ class Holder(NamedTuple):
     tenure: Tenure
 
 
+HIGHEST = ("head_of_state", "prime_minister")
 _HEADS = ("president", "prime_minister", "speaker", "mayor")
 
 
@@ -92,6 +93,7 @@ class Directory:
         self.surname_keys = lru_cache(50_000)(PublicPerson.surname_keys)
         self._with_role = cache(lambda role: [self.office(office) for office in register.offices_with_role(role)])
         self.tenures = cache(self._load_tenures)
+        self.leaders = cache(self._leaders)
 
     def _load_tenures(self, office: str) -> list[Tenure]:
         """Two sources may give one office two ids, so successors are looked for under both."""
@@ -121,10 +123,19 @@ class Directory:
     def _career(self, person: str) -> list[Office]:
         return [self.office(office) for office in sorted({term.office for term in self.register.terms_of(person)})]
 
-    def _persons_named(self, name: PersonName) -> list[PublicPerson]:
-        """Those whom a full name fits best."""
-        ids = sorted({person for key in name.full_keys() for person in self.register.persons_with_key(key)})
-        scored = [(closeness(name, person), person) for person in map(self.person, ids)]
+    def has_role(self, role: str) -> bool:
+        return any(map(self._with_role, narrower(role)))
+
+    def _leaders(self) -> frozenset[str]:
+        offices = (office for highest in HIGHEST for role in narrower(highest) for office in self._with_role(role))
+        return frozenset(tenure.term.person for office in offices for tenure in self.tenures(office.id))
+
+    def _persons_named(self, name: PersonName, only_leaders: bool = False) -> list[PublicPerson]:
+        """Those whom a full name fits best. `only_leaders` gives nobody, and quickly, unless it may fit a leader."""
+        ids = {person for key in name.full_keys() for person in self.register.persons_with_key(key)}
+        if only_leaders and all(closeness(name, self.person(person)) >= FAR for person in ids & self.leaders()):
+            return []
+        scored = [(closeness(name, person), person) for person in map(self.person, sorted(ids))]
         best = min((score for score, _ in scored), default=FAR)
         return [person for score, person in scored if score < FAR and score <= best + 0.1]
 
@@ -132,6 +143,9 @@ class Directory:
 def closeness(name: PersonName, person: PublicPerson) -> float:
     """The distance to the nearest of the person's names."""
     others = [person_name(text, language) for language, text in person.names]
+    # Where both keep the original spelling, sounding like a transcription is chance: Jack Ross is not Жак Ширак.
+    if not name.language.transcribes_names:
+        others = [other for other in others if not other.language.transcribes_names] or others
     # The article may shorten a name, but "John Howard Johnson" is not John Howard.
     fitting = [other for other in others if len(other.words) >= len(name.words) or _keeps_surname(name, other)]
     return min((name_distance(name, other) for other in fitting), default=FAR)

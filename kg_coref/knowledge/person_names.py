@@ -97,7 +97,9 @@ def name_distance(first: PersonName, second: PersonName) -> float:
     if len(short.parts) == 1:
         return aligned(short.parts, full.parts[len(full.parts) > 1 :])
     orders = [short.parts, short.parts[::-1]] if len(short.parts) == 2 and short.is_full else [short.parts]
-    return min(
-        _word_distance(short, parts[0], full, full.parts[0]) + aligned(parts[1:], full.parts[1:]) + 0.3 * turned
+    distances = (
+        found + aligned(parts[1:], full.parts[1:]) + 0.3 * turned
         for turned, parts in enumerate(orders)
+        if (found := _word_distance(short, parts[0], full, full.parts[0])) < FAR
     )
+    return min(distances, default=FAR)

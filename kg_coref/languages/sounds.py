@@ -34,6 +34,7 @@ _SOUNDS = _rewrites(
 )  # fmt: skip
 _SKELETON = _rewrites(("[aeiouyhjgwvfZ]", ""), ("[kszcSC]", "s"), (r"([a-z])\1+", r"\1"))
 
+_UNLIKE = 1.5  # no caller tells larger distances apart
 _VOWELS = "aeiouy"
 _ALIKE = (
     "ie",
@@ -117,6 +118,8 @@ def _edit_distance(first: str, second: str) -> float:
             row.append(
                 min(previous[at] + substitution, previous[at + 1] + _OMISSION.get(a, 1), row[at] + _OMISSION.get(b, 1))
             )
+        if min(row) > _UNLIKE:
+            return _UNLIKE + 1
     return round(row[-1], 2)
 
 

@@ -12,7 +12,7 @@ from kg_coref.languages.wording import plain, unaccented
 from kg_coref.linking.likeness import Likeness, likeness, names_conflict, naming
 from kg_coref.linking.profiles import NOWHERE, Profile, digest
 
-_CLEARLY_NEARER = 0.2
+_CLEARLY_NEARER = 0.19
 _ALONE = "same name"
 
 
@@ -47,7 +47,8 @@ class _Cluster:
 
     def has_rival_to(self, other: "_Cluster", distance: float) -> bool:
         """Whether this could as well be someone who is not the other."""
-        near = (third for third, found in self.neighbours.items() if found.distance < distance + _CLEARLY_NEARER)
+        reach = distance + _CLEARLY_NEARER * (distance > 0)  # only a namesake rivals the very same name
+        near = (third for third, found in self.neighbours.items() if found.distance <= reach)
         return any(third is not other and third.conflicts(other) and not third.conflicts(self) for third in near)
 
     def absorb(self, other: "_Cluster", basis: str) -> None:

@@ -10,7 +10,7 @@ from kg_coref.languages.sounds import distance, pronunciations, skeleton, stem
 from kg_coref.languages.wording import plain, unaccented
 from kg_coref.linking.profiles import NOWHERE, SHARED_NAMES, Profile
 
-_VARIANT, _TRANSCRIPTIONS = 0.45, 1.5  # how far apart two spellings of one word may lie
+_VARIANT, _OWN_TRANSCRIPTIONS, _TRANSCRIPTIONS = 0.45, 0.9, 1.5  # how far apart two spellings of one word may lie
 _SAME_STORY = 0.4  # the share of their names
 _TRANSCRIBED_WORD = 0.6
 _SHORTEST_TRANSCRIBED = 5
@@ -174,6 +174,6 @@ def names_conflict(first: Naming, second: Naming) -> bool:
         for parts, language in zip((a, b), languages, strict=True)
     ]
     is_lettered = any(x.is_initial and y.is_initial and x.base != y.base for x, y in zip(a, b, strict=True))
-    return (is_lettered and not is_transcribed) or max(map(distance, *sounds)) > (
-        _TRANSCRIPTIONS if is_transcribed else _VARIANT
-    )
+    within_language = _OWN_TRANSCRIPTIONS if languages[0].transcribes_names else _VARIANT
+    limit = _TRANSCRIPTIONS if is_transcribed else within_language
+    return (is_lettered and not is_transcribed) or max(map(distance, *sounds)) > limit

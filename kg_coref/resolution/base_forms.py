@@ -14,6 +14,7 @@ from kg_coref.resolution.syntax import Syntax
 # Evidence is summed on the scale of the tables' weights.
 _UNDECLINED, _ODDLY_UNDECLINED = -0.5, -2.0
 _MISPLACED_NOMINATIVE = -2.5
+_BARE_LOCATIVE = -5.0  # "Christine" looks like "in Christinas", but a person is no place
 _TAGGED_CASE, _TAGGED_GENDER, _TAGGED_NUMBER, _TAGGED_LEMMA = 3.0, 1.5, 2.0, 1.2
 _LISTED, _OTHER_FORM, _SEEN_NOMINATIVE = 5.0, 1.5, 3.0
 _TEXT_SHARE = 0.3  # the text may pick the stem, but should not turn Соколова into a case of her husband
@@ -125,11 +126,12 @@ class BaseForms:
         full = [word for word in words if len(word.plain) > 2 and word.plain not in self._language.name_particles]
         tagged = [word.token for word in full] or [words[-1].token]
         misplaced, options = self._misplaced_nominative(name), []
+        unlikely_place = _BARE_LOCATIVE * self._language.bare_locative
         for gender in ("Masc", "Fem"):
             for case in CASES if self._language.declension else CASES[:1]:
                 chosen = [self._person_word(word, case, gender, word is words[0]) for word in full]
                 votes = sum(_case_vote(t, {case}) + _TAGGED_GENDER * (t.gender == gender) for t in tagged)
-                votes += len(tagged) * misplaced * (case == "Nom")
+                votes += len(tagged) * (misplaced * (case == "Nom") + unlikely_place * (case == "Loc"))
                 changes = {word: reading for word, (_, reading) in zip(full, chosen, strict=True) if reading}
                 options.append((sum(score for score, _ in chosen) + votes / len(tagged), gender, changes))
         score, gender, changes = max(options, key=lambda option: option[0])
@@ -141,7 +143,8 @@ class BaseForms:
             len(words) > 1
             and self._listed(changes[words[0]].base if words[0] in changes else words[0].plain, gender) > 0
         )
-        is_marked = any(reading.paradigm.weight >= _MARKED for reading in changes.values())
+        surnames = [changes[word] for word in words[len(words) > 1 :] if word in changes]  # Карин is no Пушкин
+        is_marked = any(reading.paradigm.weight >= _MARKED for reading in surnames)
         is_marked = is_marked or (
             len(changes) == len(full) > 1 and all(reading.ending for reading in changes.values()) and gender == "Masc"
         )

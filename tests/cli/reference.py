@@ -6,8 +6,8 @@ from kg_coref.cli import app
 
 HEAD = """# Command line
 
-Exit status 0 is success, 1 means that some input failed, and 2 wrong usage. Results go to standard output, and progress
-and messages to standard error. `--store` or `KG_COREF_STORE` names the store's folder. `make reference` writes this page.
+Exit status 0 is success, 1 means that some input failed, and 2 wrong usage. Results go to standard output, and
+progress and messages to standard error. `make reference` writes this page.
 """
 
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from kg_coref import KnowledgeGraph, UsageError, read
-from tests.support import ROOT, article, individual, quads
+from tests.support import ROOT, article, entity_of, individual, quads, resolved
 
 JAN = article("jan", "Poseł Jan Kowal odwiedził wczoraj szkołę.", "pl")
 JOZEF = article("jozef", "Poseł Józef Kowal otworzył wczoraj most.", "pl")
@@ -35,6 +35,7 @@ def who(graph, documents):
             ("es", "La reunión fue en [Alemania]."),
             ("pl", "Mieszka w [Niemczech]."),
         ],
+        [("en", "The singer [Maxine Waters] smiled."), ("ru", "Вчера [Максин Уотерс] выступила на сцене.")],
         [("lt", "Sprendimą priėmė [ES]."), ("en", "The [European Union] has decided.")],
     ],
 )
@@ -60,6 +61,20 @@ def test_a_namesake_of_a_leader_gets_no_wikidata_item(graph):
         graph, [("en", "Yesterday [Gordon Brown] spoke."), ("en", "The footballer [Gordon Brown] scored.")]
     )
     assert [graph.entities.show(iri)["wikidata"] for iri in (leader, other)] == ["Q10648", None]
+
+
+def test_a_name_that_only_sounds_like_a_leaders_is_not_his():
+    assert entity_of(resolved("Yesterday Jack Ross praised the team.", "en", "2018-10-01"), "Ross")["wikidata"] is None
+
+
+def test_a_similar_name_does_not_part_two_equal_ones(graph):
+    texts = [
+        (code, text % name)
+        for name in ("Jon Rahm", "John Rahm")
+        for code, text in (("en", "Yesterday [%s] won."), ("es", "Ayer ganó [%s]."))
+    ]
+    found = who(graph, [*texts, ("ru", "Вчера победил [Джон Рам].")])
+    assert (found[0], found[2]) == (found[1], found[3])
 
 
 def test_initials_join_one_person_and_never_bridge_two(graph):

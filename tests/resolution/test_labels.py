@@ -10,6 +10,7 @@ from tests.support import ROOT, entity_of, resolved
     ("language", "text", "label"),
     [
         ("lt", "Apdovanojimą įteikė [Vygantui Šlekaičiui].", "Vygantas Šlekaitis"),
+        ("lt", "Senatoriai išklausė [Christine Blasey Ford].", "Christine Blasey Ford"),
         ("lt", "Kalbėjomės su [Gražvyda Tamulevičiene].", "Gražvyda Tamulevičienė"),
         ("lt", "Laukiama [Audriaus Petkevičiaus] atsakymo.", "Audrius Petkevičius"),
         ("lt", "Laukiama [Juozo Gedžio] atsakymo. Gedys kol kas tyli.", "Juozas Gedys"),

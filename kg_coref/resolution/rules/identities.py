@@ -2,7 +2,7 @@
 
 import datetime
 
-from kg_coref.knowledge.directory import closeness
+from kg_coref.knowledge.directory import HIGHEST, closeness
 from kg_coref.knowledge.person_names import PersonName, person_name
 from kg_coref.knowledge.persons import Period, PublicPerson
 from kg_coref.knowledge.places import places
@@ -11,8 +11,8 @@ from kg_coref.knowledge.titles import Title
 from kg_coref.resolution.entities import Entities, Entity
 from kg_coref.resolution.titles import titles_of
 
-_HIGHEST = ("head_of_state", "prime_minister")
 SAME_SURNAME = 0.35  # the largest distance of a lone surname from a known person's
+_SAME_NAME = 0.7  # and of a full name that no title supports
 _BEFORE_OFFICE = datetime.timedelta(days=10 * 365)  # a leader is in the news this long before taking office
 
 
@@ -22,13 +22,13 @@ def fullest_name(entities: Entities, entity: Entity) -> PersonName:
     return person_name(best.text, entities.discourse.language.code)
 
 
+def _is_office(title: Title) -> bool:
+    return is_a(title.role, "politician") or bool(title.rest)
+
+
 def _has_held(entities: Entities, person: PublicPerson, titles: list[Title]) -> bool:
     offices = entities.directory.career(person.id)
-    return any(
-        title.may_mean(office.title) and (is_a(title.role, "politician") or title.rest)
-        for title in titles
-        for office in offices
-    )
+    return any(title.may_mean(office.title) for title in filter(_is_office, titles) for office in offices)
 
 
 def _is_leader(entities: Entities, person: PublicPerson) -> bool:
@@ -36,7 +36,7 @@ def _is_leader(entities: Entities, person: PublicPerson) -> bool:
     offices = [
         office
         for office in directory.career(person.id)
-        if not office.title.rest and any(is_a(office.title.role, role) for role in _HIGHEST)
+        if not office.title.rest and any(is_a(office.title.role, role) for role in HIGHEST)
     ]
     period = Period(
         datetime.date.min, min(date, datetime.date.max - _BEFORE_OFFICE) + _BEFORE_OFFICE if date else datetime.date.max
@@ -64,7 +64,7 @@ def _leaders_here(entities: Entities) -> list[Title]:
     discourse = entities.discourse
     items = {name.item for name in discourse.names.values()} | {discourse.language.home}
     countries = sorted(item for item in items if item and places()[item].kind == "country")
-    return [Title(role, jurisdiction=country) for country in countries for role in _HIGHEST]
+    return [Title(role, jurisdiction=country) for country in countries for role in HIGHEST]
 
 
 def identify_persons(entities: Entities) -> None:
@@ -76,13 +76,14 @@ def identify_persons(entities: Entities) -> None:
         entity.is_someone_else = walks_differ(walks_of(title.role for title in titles), {"politics"})
         if entity.person:
             continue
-        namesakes = entities.directory.persons_named(name) if name.is_full else []
+        only_leaders = not any(_is_office(title) and entities.directory.has_role(title.role) for title in titles)
+        namesakes = entities.directory.persons_named(name, only_leaders) if name.is_full else []
         namesakes = [p for p in namesakes if not entity.genders or not p.gender or p.gender in entity.genders]
         found = [person for person in namesakes if _has_held(entities, person, titles)]
         if len(found) != 1:
             found = _sitting(entities, name, titles) or found
         if not found and not entity.is_someone_else:
-            found = [person for person in namesakes if _is_leader(entities, person)]
+            found = [p for p in namesakes if closeness(name, p) < _SAME_NAME and _is_leader(entities, p)]
         if not found and not name.is_full and not titles:
             found = _sitting(entities, name, leaders_here)
         if len(found) == 1 and len((entity.genders | {found[0].gender}) - {""}) < 2:
