@@ -20,12 +20,12 @@ def timed(action, *arguments):
 
 
 def main():
-    documents = [document(record) for record in records("parallel_news")[::5]]
+    documents = [document(record) for record in records("parallel_news")[::3]]
     with tempfile.TemporaryDirectory() as folder:
         warm, small, large = (KnowledgeGraph(Path(folder, name)) for name in ("warm", "small", "large"))
         print(f"import: {timed(large.persons.import_files, sys.argv[2:]):.1f} s")
         small.ingest([])
-        warm.ingest(documents[::12])
+        warm.ingest(documents[::17])
         first, second = documents[::2], documents[1::2]
         # Each store goes first once, since the second finds the name caches filled.
         runs = ((small, first), (large, first), (large, second), (small, second))
