@@ -93,6 +93,8 @@ class KnowledgeGraph:
         """Resolve and link every document anew, in one transaction and without the network. Returns their number."""
         with writing(self.storage, catch_up, create=False) as writer:
             documents = Graph(writer.store, None).subjects(RDF.type, KG.Document)
+            writer.set_facts(writer.register.facts())  # the keys of their names depend on the language data
+            writer.individuals.reconsider()
             ingesting.relink(writer, documents, on_progress)
         return len(documents)
 

@@ -139,6 +139,13 @@ class Individuals:
                     for chain in self._everywhere.subjects(KG.profile, node):
                         self._move(chain, self.individual_of(chain, profile))
 
+    def reconsider(self) -> None:
+        """Index and assign every profile anew, since the language data behind their likeness may have changed."""
+        profiles = sorted(map(self.profile, self.graph.subjects(RDF.type, KG.Profile)))
+        for profile in profiles:
+            self.graph.replace(self.node_of(profile), [(KG.indexKey, key) for key in self._keys(profile)], KG.indexKey)
+        self.reassign(profiles)
+
     def _move(self, chain: NamedNode, target: NamedNode) -> None:
         graph = Graph(self.store, document_of(chain))
         self._retire(graph.object(chain, KG.refersTo), target)

@@ -108,6 +108,15 @@ def test_relink_changes_nothing_by_itself(examples, copy):
     assert quads(copy) == quads(examples)
 
 
+def test_relink_applies_changed_rules_of_likeness(examples, graph, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("kg_coref.graph.individuals.index_keys", lambda _: frozenset())
+        graph.ingest(read(ROOT / "examples"))
+    assert quads(graph) != quads(examples)
+    graph.relink()
+    assert quads(graph) == quads(examples)
+
+
 def test_a_published_iri_keeps_resolving(graph):
     graph.ingest([INITIAL])
     published = individual(graph, "initial", "J. Kowal")
