@@ -52,6 +52,7 @@ class Language:
         self.gendered_nouns: bool = grammar.get("gendered_nouns", False)
         self.transcribes_names: bool = grammar.get("transcribes_names", False)
         self.bare_locative: bool = grammar.get("bare_locative", False)
+        self.reports_by_participle: bool = grammar.get("reports_by_participle", False)
         self.title_case: bool = grammar.get("title_case", False)
         self.clitics = re.compile(f"(?<=[^'])(?:{grammar.get('clitics', '(?!)')})")
         self.home: str = grammar.get("home", "")

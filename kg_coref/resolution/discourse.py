@@ -291,6 +291,9 @@ class Discourse(Syntax):
         }
         if own.deprel in ("appos", "flat") and fits(own.head, False):
             found.add(own.head)
+        # Where owners come first, a name that follows its head in the same case is no owner: "dietologės Dalios".
+        if self.language.head_is_last and own.case and own.deprel == "nmod" and own.head == tokens[0] - 1:
+            found |= {own.head} if fits(own.head, True) else set()
         for noun in range(max(0, tokens[0] - 4), tokens[0]):
             if self.is_person_noun(noun) and self.roles[noun][0].stop == tokens[0] and fits(noun, True):
                 is_other_argument = self.tokens[noun].head == own.head and self.tokens[noun].deprel in SUBJECT

@@ -62,6 +62,11 @@ def _is_person(syntax: Syntax, token: int) -> bool:
     return is_name or syntax.pronoun(token) is not None
 
 
+def _is_addressee(syntax: Syntax, verb: int, noun: int) -> bool:
+    """The parser may take "a Chris Harris" in "dijo a Chris Harris" for the subject."""
+    return noun > verb and (syntax.tokens[noun - 1].upos == "ADP" or bool(syntax.children(noun, "case")))
+
+
 def speaker_of(syntax: Syntax, verb: int, clause: range) -> int | None:
     """The subject of a verb of saying, looked for within the tokens of its own clause."""
     tokens, language, own = syntax.tokens, syntax.language, syntax.tokens[verb]
@@ -71,13 +76,16 @@ def speaker_of(syntax: Syntax, verb: int, clause: range) -> int | None:
         syntax.words[verb]
     ):  # "Trumpui paskelbus" has a subject of its own, in the dative
         return next((at for at in syntax.children(verb) if tokens[at].case == "Dat" and at < verb), None)
+    if syntax.words[verb + 1 : verb + 2] in (["–"], ["—"]):  # in "…, powiedziała — Reuters", the outlet is no subject
+        clause = range(clause.start, verb + 1)
     subjects = [at for at in syntax.children(verb, "nsubj") if at in clause]
+    subjects = [at for at in subjects if not _is_addressee(syntax, verb, at)] or subjects
     subject = min(
         subjects, key=lambda at: (not _is_person(syntax, at), abs(at - verb)), default=syntax.subject_of(verb)
     )
     if subject is None and own.deprel in ("acl", "acl:relcl"):
         subject = own.head
-    if subject is not None and subject in clause:
+    if subject is not None and subject in clause and not _is_addressee(syntax, verb, subject):
         # In "BNS sakė ministras", the agency that does not decline is who was told.
         is_doubtful = (
             language.declension
@@ -88,4 +96,5 @@ def speaker_of(syntax: Syntax, verb: int, clause: range) -> int | None:
         return subject if inverted is None else inverted
     if (inverted := _inverted_subject(syntax, verb, clause)) is not None:
         return inverted
-    return verb if language.drops_subjects and own.person != "1" and own.number != "Plur" else None
+    is_dropped = language.drops_subjects and not syntax.children(verb, "nsubj")
+    return verb if is_dropped and own.person != "1" and own.number != "Plur" else None

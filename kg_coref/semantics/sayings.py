@@ -36,9 +36,8 @@ def _clause_after(scene: Scene, verb: int) -> range | None:
     tokens = scene.tokens
     clauses = [at for at in scene.children(verb, "ccomp") if at > verb]
     # Lithuanian reports a person's own deeds with a participle: "teigė nežinantis".
-    clauses = clauses or [
-        at for at in scene.children(verb, "xcomp") if at > verb and tokens[at].verb_form in ("Part", "Ger")
-    ]
+    if not clauses and scene.language.reports_by_participle:
+        clauses = [at for at in scene.children(verb, "xcomp") if at > verb and tokens[at].verb_form in ("Part", "Ger")]
     if not clauses:
         for at in range(verb + 1, min(verb + 4, scene.sentence_of(verb).stop - 1)):
             if scene.words[at] in scene.language.that_words and tokens[at].upos == "SCONJ" and tokens[at].head > at:
@@ -120,7 +119,8 @@ def _reports(scene: Scene, sentence: range, cues: set[int | None]) -> list[tuple
             if content := _clause_after(scene, cue):
                 if not (cue in cues and scene.quoted.issuperset(scene.trimmed(content)[1:-2])):
                     found.append((content, speaker_of(scene, cue, sentence), cue))
-            elif cue not in cues and (around := _around_verb(scene, cue)):
+            # Nor does the outlet say them in "“...”, she said, Reuters reported".
+            elif cues.isdisjoint(range(sentence.start, cue + 1)) and (around := _around_verb(scene, cue)):
                 found.append((*around, cue))
         # In "..., she said, according to Reuters", the words are hers.
         elif cue in sources and not found and cues.isdisjoint(range(sentence.start, cue + 1)):

@@ -59,6 +59,7 @@ def sayings(text, language):
             "Анна Соколова",
             ["цены скоро вырастут."],
         ),
+        ("lt", "Pasak dietologės Dalios Žukaitės, kainos greitai kils.", "Dalia Žukaitė", ["kainos greitai kils."]),
         ("pl", "Zdaniem Piotra Wrony ceny wkrótce wzrosną.", "Piotr Wrona", ["ceny wkrótce wzrosną."]),
         ("pl", "Według Anny Nowak ceny wkrótce wzrosną.", "Anna Nowak", ["ceny wkrótce wzrosną."]),
         ("pl", "– Ceny wkrótce wzrosną – powiedział Piotr Wrona.", "Piotr Wrona", ["Ceny wkrótce wzrosną"]),
@@ -141,3 +142,24 @@ def test_a_supposed_or_reported_act_is_no_action(language, text):
 )
 def test_an_apposition_gives_a_role(language, text, role):
     assert [(s["subject"], s["predicate"], s["object"]) for s in statements(text, language, "RoleStatement")] == [role]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "nobody"),
+    [
+        (
+            "es",
+            "Un miembro del equipo dijo a Luis Mora de Radio Vigo, en Galicia, que el jugador había salido.",
+            "Luis Mora",
+        ),
+        (
+            "pl",
+            "„Nadszedł czas na zmiany”, powiedziała — The Times. „Po wyborach rozważę swoją kandydaturę”.",
+            "The Times",
+        ),
+        ("pt", "Chuvas fortes continuaram castigando a cidade costeira no sábado.", "chuva"),
+        ("en", "“We will win the vote,” Eva Lind said, Reuters reported.", "Reuters"),
+    ],
+)
+def test_who_hears_or_relays_is_no_speaker(language, text, nobody):
+    assert nobody not in [s["subject"] for s in statements(text, language, "DirectQuotation", "ReportedSpeech")]
