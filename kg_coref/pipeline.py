@@ -44,15 +44,13 @@ def analyse_all(
     network.style(convention)
 
     def submit(document: Document | InputError) -> Future[Analysis] | InputError:
+        if isinstance(document, InputError):
+            return document
         try:
-            ready = document if isinstance(document, InputError) else prepare(document)
+            ready = prepare(document)
         except InputError as error:
             return error
-        return (
-            ready
-            if isinstance(ready, InputError)
-            else pool.submit(analyse, network, ready, ready.language or LANGUAGES[0], convention)
-        )
+        return pool.submit(analyse, network, ready, ready.language or LANGUAGES[0], convention)
 
     def result(entry: Future[Analysis] | InputError) -> Analysis | InputError:
         return entry if isinstance(entry, InputError) else entry.result()

@@ -6,13 +6,13 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode, Store
 
 from kg_coref.api.ingesting import relink
-from kg_coref.document import NAME_CLASSES
 from kg_coref.errors import InputError, UsageError
 from kg_coref.graph.corrections import decode, for_document
 from kg_coref.graph.individuals import document_of
-from kg_coref.graph.nodes import Graph, first_text
+from kg_coref.graph.nodes import Graph
 from kg_coref.graph.storage import Storage
-from kg_coref.graph.vocabulary import DCTERMS, KG, OWL, RDF, RDFS, SCHEMA, SKOS, Iris, last_segment
+from kg_coref.graph.summaries import describe_individual
+from kg_coref.graph.vocabulary import DCTERMS, KG, OWL, SCHEMA, Iris, last_segment
 from kg_coref.graph.writer import Writer, writing
 from kg_coref.linking.clusters import readable_id
 from kg_coref.linking.profiles import Profile
@@ -33,18 +33,6 @@ def find_individual(store: Store, iris: Iris, reference: str) -> NamedNode:
             reference, f"names {len(found)} individuals; choose one of {choices}" if found else "names no individual"
         )
     return found[0]
-
-
-def describe_individual(store: Store, iris: Iris, node: NamedNode) -> dict[str, Any]:
-    about = Graph(store, iris.individuals).about(node)
-    return {
-        "iri": node.value,
-        "name": first_text(about, SCHEMA.name),
-        "type": next(name for name in NAME_CLASSES.values() if KG[name] in about[RDF.type]),
-        "wikidata": first_text(about, OWL.sameAs).rpartition("/")[2] or None,
-        "labels": dict(sorted((label.language, label.value) for label in about[RDFS.label])),
-        "other_names": sorted({label.value for label in about[SKOS.altLabel]}),
-    }
 
 
 def _chains(store: Store, node: NamedNode) -> list[tuple[NamedNode, str, NamedNode]]:

@@ -18,6 +18,11 @@ ITEM = re.compile(r"Q[1-9]\d*")
 Names = tuple[tuple[str, str], ...]  # (language, name), each language's preferred name first; "" is any language
 
 
+def item_of(iri: str) -> str:
+    """The Wikidata item that an IRI names, or ""."""
+    return item if ITEM.fullmatch(item := iri.removeprefix("http://www.wikidata.org/entity/")) else ""
+
+
 def local_id(*description: str) -> str:
     """A stable id for what has no Wikidata item."""
     words = (" ".join(words_of(part)) for part in description)

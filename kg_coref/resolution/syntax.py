@@ -12,7 +12,6 @@ from kg_coref.languages.wording import Phrases, T, plain
 
 NOMINAL = ("NOUN", "PROPN")
 SUBJECT = ("nsubj", "nsubj:pass")
-CLAUSE = ("root", "conj", "ccomp", "advcl", "acl", "acl:relcl", "parataxis", "xcomp", "csubj")
 _LONGEST_PHRASE = 7
 
 

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Store
 
-from kg_coref.document import NAME_CLASSES, Analysis
+from kg_coref.document import Analysis
 from kg_coref.graph.documents import read_analysis
 from kg_coref.graph.nodes import Graph, first_text
 from kg_coref.graph.storage import CHANGES, Storage
-from kg_coref.graph.vocabulary import ITSRDF, KG, NIF, OWL, RDF, RDFS, SCHEMA, SKOS, Iris
+from kg_coref.graph.summaries import type_of, wikidata_of
+from kg_coref.graph.vocabulary import ITSRDF, KG, NIF, RDF, RDFS, SCHEMA, SKOS, Iris
 from kg_coref.search.terms import entity_term, name_terms, text_terms
 
 _VERSION = 1  # an index of another version is rebuilt
@@ -31,7 +32,7 @@ CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, document INTEGER, s
 CREATE INDEX IF NOT EXISTS passages_by_document ON passages (document);
 CREATE VIRTUAL TABLE IF NOT EXISTS passage_words USING fts5(words, excerpt, speaker, entities, detail=column);
 """
-_TABLES = ("progress", "documents", "appearances", "entities", "entity_words", "passages", "passage_words")
+_TABLES = ("documents", "appearances", "entities", "entity_words", "passages", "passage_words")
 
 
 class _Passage(NamedTuple):
@@ -110,15 +111,13 @@ def _index_individual(database: sqlite3.Connection, graph: Graph, node: NamedNod
     for (old,) in database.execute("DELETE FROM entities WHERE iri = ? RETURNING id", [node.value]).fetchall():
         database.execute("DELETE FROM entity_words WHERE rowid = ?", [old])
     about = graph.about(node)
-    kind = next((name for name in NAME_CLASSES.values() if KG[name] in about[RDF.type]), None)
-    if kind is None:
+    if (kind := type_of(about)) is None:
         return
     labels = about[RDFS.label] + about[SKOS.altLabel]
     names = "".join(sorted({f"|{text_terms(label.value)}|" for label in labels}))
-    wikidata = first_text(about, OWL.sameAs).rpartition("/")[2] or None
     row_id = database.execute(
         "INSERT INTO entities VALUES (NULL, ?1, ?2, ?3, ?4, ?5, (SELECT COUNT(*) FROM appearances WHERE entity = ?1))",
-        (node.value, kind, first_text(about, SCHEMA.name), names, wikidata),
+        (node.value, kind, first_text(about, SCHEMA.name), names, wikidata_of(about)),
     ).lastrowid
     terms = {term for label in labels for term in name_terms(label.value, label.language)}
     database.execute("INSERT INTO entity_words (rowid, words) VALUES (?, ?)", (row_id, " ".join(sorted(terms))))
@@ -152,11 +151,12 @@ def catch_up(storage: Storage) -> None:
             )
         else:
             documents, individuals = _everything(snapshot.store, iris)
-        for table in _TABLES[: 1 if done == newest - 1 else None]:
-            database.execute(f"DELETE FROM {table}")
+            for table in _TABLES:
+                database.execute(f"DELETE FROM {table}")
         for document in documents:
             _index_document(database, snapshot.store, document)
         for individual in individuals:
             _index_individual(database, Graph(snapshot.store, iris.individuals), individual)
+        database.execute("DELETE FROM progress")
         database.execute("INSERT INTO progress VALUES (?)", [newest])
         database.execute("COMMIT")

@@ -9,9 +9,9 @@ from fastapi.responses import RedirectResponse
 from pyoxigraph import NamedNode, Store
 
 from kg_coref import Filters
-from kg_coref.api.entities import describe_individual
 from kg_coref.graph.nodes import Graph
 from kg_coref.graph.persons import GraphRegister
+from kg_coref.graph.summaries import describe_individual
 from kg_coref.graph.vocabulary import DCTERMS, KG, RDF, SCHEMA, Iris, last_segment
 from kg_coref.knowledge.directory import Directory
 from kg_coref.knowledge.persons import best_name

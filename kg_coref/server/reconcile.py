@@ -10,8 +10,9 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from kg_coref import Filters
-from kg_coref.api.entities import describe_individual, find_individual
+from kg_coref.api.entities import find_individual
 from kg_coref.document import NAME_CLASSES
+from kg_coref.graph.summaries import describe_individual
 from kg_coref.graph.vocabulary import KG
 from kg_coref.search.finder import find_entities
 from kg_coref.search.terms import text_terms

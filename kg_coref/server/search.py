@@ -7,7 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
 
 from kg_coref import Filters
-from kg_coref.api.entities import describe_individual, find_individual
+from kg_coref.api.entities import find_individual
+from kg_coref.graph.summaries import describe_individual
 from kg_coref.languages import LANGUAGES, load_language
 from kg_coref.search.finder import find_entities, find_passages
 from kg_coref.search.passages import with_text

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
 
-from kg_coref.knowledge.persons import ITEM, Facts, Office, PublicPerson, Term, local_id
+from kg_coref.knowledge.persons import Facts, Office, PublicPerson, Term, item_of, local_id
 from kg_coref.knowledge.sources.endpoint import Ask, Row, paged, value
 from kg_coref.languages import LANGUAGES
 
@@ -42,7 +42,7 @@ def _date(row: Row, name: str) -> str:
 
 def _person(iri: str, rows: list[Row]) -> PublicPerson:
     values = [value(row, "value") for row in rows]
-    items = {item for text in values if ITEM.fullmatch(item := text.removeprefix("http://www.wikidata.org/entity/"))}
+    items = set(map(item_of, values)) - {""}
     labels = [row["value"] for row in rows if value(row, "property").endswith("#label")]
     names = sorted((label.get("xml:lang", ""), _readable(label["value"])) for label in labels) or [("", _readable(iri))]
     # Russian Wikipedia writes "Surname, Given names".

@@ -2,7 +2,7 @@
 
 import datetime
 
-from kg_coref.knowledge.persons import ITEM, Facts, Names, Office, PublicPerson, Term, local_id
+from kg_coref.knowledge.persons import Facts, Names, Office, PublicPerson, Term, item_of, local_id
 from kg_coref.knowledge.sources.endpoint import Ask, value
 from kg_coref.languages import LANGUAGES
 
@@ -19,10 +19,6 @@ VALUES (?property ?rank) { (skos:prefLabel 0) (rdfs:label 1) (foaf:name 1) (sche
 ?node ?property ?name FILTER EXISTS { [] org:member|org:role ?node } } ORDER BY ?rank ?name"""
 
 
-def _item(iri: str) -> str:
-    return item if ITEM.fullmatch(item := iri.removeprefix("http://www.wikidata.org/entity/")) else ""
-
-
 def fetch(ask: Ask, today: datetime.date, source: str) -> Facts:
     names: dict[str, Names] = {}
     for row in ask(f"{_PREFIXES} {_NAMES}"):
@@ -35,8 +31,8 @@ def fetch(ask: Ask, today: datetime.date, source: str) -> Facts:
             facts.problems.append(f"{value(row, 'term')}: its member or its role has no label; skipped")
             continue
         gender = {"male": "Masc", "female": "Fem"}.get(value(row, "gender").rpartition("/")[2].lower(), "")
-        person = PublicPerson(_item(holder) or local_id(names[holder][0][1]), names[holder], gender)
-        office = Office.named(_item(post), names[post], _item(value(row, "place")))
+        person = PublicPerson(item_of(holder) or local_id(names[holder][0][1]), names[holder], gender)
+        office = Office.named(item_of(post), names[post], item_of(value(row, "place")))
         facts.add_person(person)
         facts.offices[office.id] = office
         end = "?" if "unknown" in row else value(row, "end")[:10]
