@@ -49,7 +49,7 @@ def _pin(writer: Writer, assignments: Sequence[tuple[NamedNode, str, Profile, st
     individuals, documents, profiles = writer.individuals, set(), set()
     for document, document_id, profile, individual, only_there in assignments:
         is_shared = individuals.graph.object(individuals.node_of(profile), KG.individual) is not None
-        if only_there or profile.document or not is_shared:
+        if only_there or profile.document or profile.echo or not is_shared:
             individuals.corrections.pin(for_document(profile, document_id), individual)
             documents.add(document)
         else:
@@ -73,7 +73,12 @@ class Individuals:
         forms = []
         for profile_node, ids in documents.items():
             profile = decode(graph.text(profile_node, KG.evidence))
-            evidence = [*profile.walks, *profile.acronyms, *[profile.scope] * profile.scope.startswith("Q")]
+            evidence = [
+                *profile.echo[1:],
+                *profile.walks,
+                *profile.acronyms,
+                *[profile.scope] * profile.scope.startswith("Q"),
+            ]
             basis = graph.text(profile_node, KG.mergeBasis)
             forms.append(
                 {

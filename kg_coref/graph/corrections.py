@@ -1,6 +1,7 @@
 """The graph of corrections: which individual a person said that some chains belong to."""
 
 import json
+from typing import Any
 
 from pyoxigraph import Store
 
@@ -13,9 +14,12 @@ def encode(profile: Profile) -> str:
     return json.dumps(profile._asdict(), ensure_ascii=False)
 
 
-def decode(text: str) -> Profile:
-    fields = json.loads(text)
+def as_profile(fields: dict[str, Any]) -> Profile:
     return Profile(**fields | {key: tuple(value) for key, value in fields.items() if isinstance(value, list)})
+
+
+def decode(text: str) -> Profile:
+    return as_profile(json.loads(text))
 
 
 def for_document(profile: Profile, document: str) -> Profile:

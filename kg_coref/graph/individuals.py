@@ -29,7 +29,7 @@ from kg_coref.graph.vocabulary import (
 )
 from kg_coref.linking.clusters import assign, readable_id
 from kg_coref.linking.labels import portray
-from kg_coref.linking.likeness import Naming, index_keys, likeness, naming
+from kg_coref.linking.likeness import Naming, index_keys, likeness, namings
 from kg_coref.linking.profiles import Profile
 
 
@@ -98,8 +98,17 @@ class Individuals:
         self._stale.update(individuals.values())
         return individuals
 
+    def reprofile(self, chain: NamedNode, profile: Profile) -> None:
+        """Give a stored chain another profile."""
+        graph = Graph(self.store, document_of(chain))
+        old = graph.object(chain, KG.refersTo), self.profile(graph.object(chain, KG.profile))
+        if old[1] != profile:
+            graph.replace(chain, [(KG.profile, self.node_of(profile))], KG.profile)
+            self._move(chain, self.exchange({chain: old}, {chain: profile})[chain])
+
     def _keys(self, profile: Profile) -> set[str]:
-        return {*index_keys(naming(profile)), *(f"is:{item}" for item in [profile.known_as] if item)}
+        keys = {key for name in namings(profile) for key in index_keys(name)}
+        return keys | {f"is:{item}" for item in [profile.known_as] if item}
 
     def _with_key(self, key: str) -> list[Profile]:
         return [self.profile(node) for node in self.graph.subjects(KG.indexKey, Literal(key))]
@@ -110,14 +119,17 @@ class Individuals:
         seen: set[Naming | str] = set()
         queue, with_key = [seed], lru_cache(None)(self._with_key)
         for profile in queue:
-            name, identity = naming(profile), self.corrections.individual_of(profile) or profile.known_as
-            near: list[Profile] = []
-            if name not in seen:
-                near += [other for key in index_keys(name) for other in with_key(key) if likeness(name, naming(other))]
+            names, identity = set(namings(profile)) - seen, self.corrections.individual_of(profile) or profile.known_as
+            near = [
+                other
+                for name in names
+                for other in {other for key in index_keys(name) for other in with_key(key)} - found
+                if any(likeness(name, theirs) for theirs in namings(other))
+            ]
             if identity and identity not in seen:
                 near += with_key(f"is:{identity}")
                 near += map(self.profile, self.graph.subjects(KG.individual, self.iris.entity(identity)))
-            seen |= {name, identity}
+            seen |= {*names, identity}
             queue += set(near) - found
             found.update(near)
         return found

@@ -16,12 +16,14 @@ from kg_coref.graph.individuals import Individuals
 from kg_coref.graph.nodes import Graph
 from kg_coref.graph.persons import GraphRegister, write_facts
 from kg_coref.graph.storage import CHANGES, Storage
+from kg_coref.graph.stories import Stories
 from kg_coref.graph.vocabulary import KG
 from kg_coref.knowledge.directory import Directory
 from kg_coref.knowledge.persons import Facts
 from kg_coref.knowledge.starter import starter_facts
 from kg_coref.linking.metonyms import with_literal_chains
 from kg_coref.linking.profiles import Profile, profiles_of
+from kg_coref.linking.stories import witnesses_of
 
 
 class Writer:
@@ -30,6 +32,7 @@ class Writer:
         self._storage, self.iris = storage, storage.iris()
         self.store = storage.working_copy()
         self.individuals = Individuals(self.store, self.iris)
+        self.stories = Stories(self.individuals)
         self.register = GraphRegister(self.store, self.iris)
         self.directory = Directory(self.register)
         self._number = max(storage.snapshots.numbers(), default=0)
@@ -56,13 +59,21 @@ class Writer:
             at: individuals.corrections.applied(profile, resolution.document.id)
             for at, profile in profiles_of(resolution).items()
         }
-        old = self._take_out(nodes.document)
+        witnesses = witnesses_of(resolution, profiles)
+        with self.stories.changing(nodes.document, witnesses.values()):
+            profiles |= {at: self.stories.profile_of(witness) for at, witness in witnesses.items()}
+            self._store(annotation, nodes, profiles, resolver)
+            self.stories.add({nodes.chains[at]: witness for at, witness in witnesses.items()})
+
+    def _store(self, annotation: Annotation, nodes: DocumentNodes, profiles: dict[int, Profile], resolver: str) -> None:
+        individuals, old = self.individuals, self._take_out(nodes.document)
         found = individuals.exchange(old, {nodes.chains[at]: profile for at, profile in profiles.items()})
         named = {at: (found[nodes.chains[at]], individuals.node_of(profile)) for at, profile in profiles.items()}
         self.store.extend(document_quads(annotation, nodes, named, resolver))
 
     def remove(self, document: NamedNode) -> None:
-        self.individuals.exchange(self._take_out(document), {})
+        with self.stories.changing(document, []):
+            self.individuals.exchange(self._take_out(document), {})
 
     def _take_out(self, document: NamedNode) -> dict[NamedNode, tuple[NamedNode, Profile]]:
         self.individuals.changed_documents.add(document)

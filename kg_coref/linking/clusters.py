@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kg_coref.knowledge.roles import walks_differ
 from kg_coref.languages import load_language
 from kg_coref.languages.wording import plain, unaccented
-from kg_coref.linking.likeness import Likeness, likeness, names_conflict, naming
+from kg_coref.linking.likeness import SAME_STORY, Likeness, likeness, names_conflict, naming, namings
 from kg_coref.linking.profiles import NOWHERE, Profile, digest
 
 _CLEARLY_NEARER = 0.19
@@ -31,8 +31,8 @@ def readable_id(profile: Profile, *identity: object) -> str:
 class _Cluster:
     def __init__(self, profile: Profile, identity: str, basis: str) -> None:
         self.identity = identity  # a known person or place, or a correction's individual
-        self.members = {profile: basis}
-        self.names = {naming(profile)._replace(context=(), acronyms=())}
+        self.members = {profile: SAME_STORY if profile.echo and basis == _ALONE else basis}
+        self.names = {namings(profile)[0]._replace(context=(), acronyms=())}
         self.genders, self.walks = {profile.gender} - {""}, set(profile.walks)
         self.neighbours: dict[_Cluster, Likeness] = {}
 
@@ -64,8 +64,8 @@ class _Cluster:
 
 
 def _join_full_names(cluster_of: dict[Profile, _Cluster]) -> None:
-    names = {profile: naming(profile) for profile in cluster_of}
-    edges = [(found, a, b) for a, b in combinations(sorted(cluster_of), 2) if (found := likeness(names[a], names[b]))]
+    names = [(profile, name) for profile in sorted(cluster_of) for name in namings(profile)]
+    edges = [(found, a, b) for (a, x), (b, y) in combinations(names, 2) if (found := likeness(x, y))]
     # Among equally like names, those with evidence go first, and so show which namesakes there are.
     edges.sort(key=lambda edge: (edge[0].distance, -len(edge[1].walks + edge[2].walks), edge))
     for found, a, b in edges:
@@ -98,7 +98,9 @@ def _join_short_name(profile: Profile, clusters: list[_Cluster]) -> bool:
 
 
 def _anchor(cluster: _Cluster) -> Profile:
-    return min(cluster.members, key=lambda p: (naming(p).is_short, p.language != "en", p.language, p.name, p))
+    return min(
+        cluster.members, key=lambda p: (naming(p).is_short, bool(p.echo), p.language != "en", p.language, p.name, p)
+    )
 
 
 def _id_by_name(cluster: _Cluster) -> str:
@@ -115,7 +117,7 @@ def assign(profiles: Iterable[Profile], pins: Mapping[Profile, str]) -> dict[Pro
             known[identity].append(profile)
         elif profile.scope == NOWHERE:
             found[profile] = Assignment("", "too vague to merge")
-        elif naming(profile).is_short:
+        elif namings(profile)[0].is_short:
             short.append(profile)
         else:
             cluster_of[profile] = _Cluster(profile, "", _ALONE)
@@ -125,7 +127,7 @@ def assign(profiles: Iterable[Profile], pins: Mapping[Profile, str]) -> dict[Pro
         for other in others:
             first.absorb(other, "")
         clusters.append(first)
-        cluster_of |= {profile: first for profile in members if not naming(profile).is_short}
+        cluster_of |= {profile: first for profile in members if not namings(profile)[0].is_short}
     _join_full_names(cluster_of)
     clusters = list(dict.fromkeys([*clusters, *cluster_of.values()]))
     for profile in sorted(short, key=lambda profile: (-len(profile.form.parts), -len(profile.walks), profile)):

@@ -11,7 +11,8 @@ from kg_coref.languages.wording import plain, unaccented
 from kg_coref.linking.profiles import NOWHERE, SHARED_NAMES, Profile
 
 _VARIANT, _OWN_TRANSCRIPTIONS, _TRANSCRIPTIONS = 0.45, 0.9, 1.5  # how far apart two spellings of one word may lie
-_SAME_STORY = 0.4  # the share of their names
+SAME_STORY = "same story"
+_SHARED_SHARE = 0.4  # of the names in two reports of one story
 _TRANSCRIBED_WORD = 0.6
 _SHORTEST_TRANSCRIBED = 5
 
@@ -49,6 +50,20 @@ class Likeness(NamedTuple):
 
 def naming(profile: Profile) -> Naming:
     return Naming(*profile[:3], NOWHERE if profile.document else profile.scope, profile.acronyms, profile.context)
+
+
+def namings(profile: Profile) -> tuple[Naming, ...]:
+    """The names by which a profile is linked. A bare surname that has an echo goes by that alone."""
+    own = naming(profile)
+    if not profile.echo:
+        return (own,)
+    echo = own._replace(language=profile.echo[0], name=profile.echo[1])
+    return (echo,) if own.is_short else (echo, own)
+
+
+def is_one_story(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """By the names around a person in two articles of one day."""
+    return len(set(first) & set(second)) >= max(SHARED_NAMES, _SHARED_SHARE * min(len(first), len(second)))
 
 
 def _letters(acronym: str) -> str:
@@ -91,9 +106,7 @@ def _person_likeness(first: Naming, second: Naming) -> Likeness | None:
     if found >= FAR:
         return None
     if first.context:
-        shared = len(set(first.context) & set(second.context))
-        is_one_story = shared >= max(SHARED_NAMES, _SAME_STORY * min(len(first.context), len(second.context)))
-        return Likeness(found, "same story") if is_one_story else None
+        return Likeness(found, SAME_STORY) if is_one_story(first.context, second.context) else None
     if first.is_short or second.is_short:
         return Likeness(found, "initials") if len(a.parts) > 1 and len(b.parts) > 1 else None
     if len(a.words) != len(b.words):

@@ -37,6 +37,7 @@ class Profile(NamedTuple):
     acronyms: tuple[str, ...] = ()
     context: tuple[str, ...] = ()  # for a bare surname, whose scope is its day: the other names in its story
     document: str = ""  # set when a correction concerns this one document's chain
+    echo: tuple[str, ...] = ()  # the language and name that another report of the same story gives the person
 
     @property
     def id(self) -> str:
@@ -88,10 +89,10 @@ def _is_generic(form: NameForm, language: Language) -> tuple[bool, bool]:
     return not placed, False
 
 
-def _story(resolution: Resolution, language: Language) -> dict[str, str]:
+def story_of(resolution: Resolution) -> dict[str, str]:
     """The article's main names, each with a key that its translations share."""
     named = [chain for chain in resolution.chains if chain.type in _NAME_TYPES]
-    story = {}
+    language, story = load_language(resolution.analysis.language), {}
     for chain in sorted(named, key=lambda chain: -len(chain.mentions))[:_STORY_NAMES]:
         words = person_name(chain.label, language.code).words[-1:]
         keys = (skeleton(sound) for word in words for sound in pronunciations(word.base, language))
@@ -99,15 +100,18 @@ def _story(resolution: Resolution, language: Language) -> dict[str, str]:
     return story
 
 
+def names_beside(name: str, story: dict[str, str]) -> tuple[str, ...]:
+    """The keys of the story's other names, if there are enough to tell it by."""
+    others = {key for other, key in story.items() if other != name and len(key) > 1}
+    return tuple(sorted(others)) if len(others) >= SHARED_NAMES else ()
+
+
 def _in_its_story(profile: Profile, resolution: Resolution, story: dict[str, str]) -> Profile:
     """A bare surname means something only together with its day and the names around it."""
-    date, others = (
-        resolution.document.date,
-        {key for name, key in story.items() if name != profile.name and len(key) > 1},
-    )
-    if date is None or len(others) < SHARED_NAMES or not profile.form.full_parts:
+    date, context = resolution.document.date, names_beside(profile.name, story)
+    if date is None or not context or not profile.form.full_parts:
         return profile._replace(scope=NOWHERE)
-    return profile._replace(scope=date.isoformat(), context=tuple(sorted(others)))
+    return profile._replace(scope=date.isoformat(), context=context)
 
 
 def profiles_of(resolution: Resolution) -> dict[int, Profile]:
@@ -123,7 +127,7 @@ def profiles_of(resolution: Resolution) -> dict[int, Profile]:
     roles: dict[int, list[str]] = {}
     for description in resolution.descriptions:
         roles.setdefault(description.name, []).append(description.role)
-    found, story = {}, _story(resolution, language)
+    found, story = {}, story_of(resolution)
     for index, chain in enumerate(resolution.chains):
         if chain.type not in _NAME_TYPES:
             continue

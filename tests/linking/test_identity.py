@@ -163,3 +163,32 @@ def test_two_wikidata_items_are_not_merged(copy):
 def test_a_store_keeps_its_base(graph):
     KnowledgeGraph(graph.storage.folder, "https://news.example/kg/").ingest([JAN])
     assert individual(graph, "jan", "Jan Kowal").startswith("https://news.example/kg/entity/jan-kowal-")
+
+
+STORY = " The vote in the Senate of the United States was delayed, Reuters reported from Washington."
+REPORT = article("report", "Senator Jeff Brenton asked for an inquiry." + STORY, "en", "2018-09-29")
+TICKER = article("ticker", "Mr Brenton was criticised on Friday." + STORY, "en", "2018-09-29")
+RIVAL = article("rival", "Senator Oliver Brenton asked for calm." + STORY, "en", "2018-09-29")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_bare_surname_is_the_one_full_name_in_that_days_story(graph, order):
+    def joined(ticker="ticker"):
+        return individual(graph, ticker, "Brenton") == individual(graph, "report", "Jeff Brenton")
+
+    graph.ingest([TICKER, REPORT, article("later", TICKER.text, "en", "2018-10-29")][::order])
+    before = quads(graph)
+    assert (joined(), joined("later")) == (True, False)
+    assert "same story" in {form["basis"] for form in graph.entities.show("Jeff Brenton")["forms"]}
+    graph.ingest([RIVAL])
+    assert not joined()
+    graph.remove(["rival"])
+    assert quads(graph) == before
+
+
+def test_a_crowded_surname_gives_no_echo_whichever_came_first(graph, monkeypatch):
+    monkeypatch.setattr("kg_coref.graph.stories._CROWD", 2)
+    graph.ingest([TICKER, REPORT, article("again", REPORT.text, "en", "2018-09-29")])
+    assert individual(graph, "ticker", "Brenton") != individual(graph, "report", "Jeff Brenton")
+    graph.remove(["again"])
+    assert individual(graph, "ticker", "Brenton") == individual(graph, "report", "Jeff Brenton")
