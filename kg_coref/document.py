@@ -5,8 +5,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from kg_coref.markup import Markup
+from kg_coref.parameters import Resolver
+
 NAME_CLASSES = {"PER": "Person", "ORG": "Organization", "LOC": "Location"}
 ABSTRACT, GROUP = "AbstractObject", "Group"
+FEATURES = (  # Universal Dependencies' names for the last fields of a Token
+    *("Gender", "Number", "Case", "Person", "PronType", "Poss", "Reflex"),
+    *("Definite", "VerbForm", "Tense", "Voice", "Polarity", "Abbr"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +30,8 @@ class Document:
     author: str | None = None
     section: str | None = None
     origin: str = field(default="", compare=False)  # the file and line, for messages; it is not stored
+    time: datetime.time | None = None  # of publication, with its zone if that is known
+    markup: Markup | None = field(default=None, repr=False)  # tokens and chains that came with the text
 
 
 class Token(NamedTuple):
@@ -76,6 +85,7 @@ class Analysis:
     names: tuple[Name, ...]
     proposals: tuple[Proposal, ...]
     convention: str = "news"
+    model: str = ""  # its digest
 
 
 class Kind(StrEnum):
@@ -157,6 +167,7 @@ class Resolution:
     chains: tuple[Chain, ...]
     quotations: tuple[Quotation, ...]
     descriptions: tuple[Description, ...]
+    resolver: Resolver
 
     @property
     def document(self) -> Document:

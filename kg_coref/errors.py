@@ -1,5 +1,8 @@
 """Failures that a user can act on. Each message names its subject and the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class KgCorefError(Exception):
     """The base of every error that the package raises on purpose."""
@@ -26,3 +29,12 @@ class StoreError(KgCorefError):
 
 class QueryError(KgCorefError):
     """A query is malformed or refused."""
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Around imports that only one of the package's extras installs."""
+    try:
+        yield
+    except ImportError as error:
+        raise UsageError(f"{error.name} is missing; install kg-coref with its `{extra}` extra") from error

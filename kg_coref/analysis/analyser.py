@@ -3,12 +3,14 @@
 import numpy as np
 
 from kg_coref.analysis import names, trees
-from kg_coref.analysis.layers import ARGMAX_LAYERS, INSIDE_TOKEN, SENTENCE_START
-from kg_coref.analysis.layout import paragraph_starts
+from kg_coref.analysis.layers import ARGMAX_LAYERS, INSIDE_TOKEN, SENTENCE_START, features_of, plain_relation
 from kg_coref.analysis.proposals import propose
 from kg_coref.analysis.runtime import Model
 from kg_coref.analysis.words import Array, Words, split_words, window_input, windows
-from kg_coref.document import Analysis, Document, Name, Proposal, Token
+from kg_coref.document import FEATURES, Analysis, Document, Name, Proposal, Token
+from kg_coref.formats.tokens import surface_words
+from kg_coref.markup import Markup, Word
+from kg_coref.reading.layout import paragraph_starts
 
 MAX_SENTENCE_TOKENS = 250  # a table or list with no full stop is cut here, since parsing is quadratic
 _MAX_TOKEN_WORDS = 40
@@ -69,35 +71,53 @@ def _word_spans(words: Words, proposals: tuple[Proposal, ...]) -> dict[tuple[int
     return {(first, stop): proposal.odds for (first, stop), proposal in zip(edges, proposals, strict=True)}
 
 
+def _with_given_tags(token: Token, word: Word) -> Token:
+    token = token._replace(lemma=word.lemma.lower() or token.lemma)
+    if not word.upos:
+        return token
+    features = features_of(word.feats)
+    return Token(*token[:7], word.upos, *(features.get(name, "") for name in FEATURES))
+
+
 def analyse(model: Model, document: Document, language: str, convention: str = "news") -> Analysis:
     text, style = document.text, model.style(convention)
-    words = split_words(text, model.tokenizer)
+    given, given_sentences = surface_words(document.markup or Markup(), text)
+    words = split_words(text, model.tokenizer, (edge for word in given for edge in word[:2]))
     if not len(words):
-        return Analysis(document, language, (), (), (), convention)
+        return Analysis(document, language, (), (), (), convention, model.digest)
     states, tags, lemma_rules, name_scores = _encode(model, words, style)
     breaks = np.isin(words.spans[:, 0], paragraph_starts(text))
     proposals = propose(model, words, states, np.cumsum(breaks))
-    spans = names.find_names(
-        name_scores, breaks, words.keys[:, 1], _word_spans(words, proposals) if convention == "news" else {}
-    )
-    firsts, sentence = _segment(words, tags[:, 0], breaks, spans)
-    heads, relations = trees.parse(model, states[firsts], sentence)
-
-    starts = words.spans[firsts, 0].tolist()
-    ends = words.spans[np.append(firsts[1:], len(words)) - 1, 1].tolist()
+    spans = names.find_names(name_scores, breaks, words, _word_spans(words, proposals) if convention == "news" else {})
+    has_trees = bool(given) and all(word.head is not None for word in given)
+    if given:
+        starts, ends = [word.start for word in given], [word.end for word in given]
+        firsts = np.searchsorted(words.spans[:, 0], starts).clip(max=len(words) - 1)
+        opens_sentence = np.isin(np.arange(len(given)), [0, *given_sentences])
+        sentence = np.cumsum(opens_sentence if has_trees else _every(opens_sentence, MAX_SENTENCE_TOKENS)) - 1
+    else:
+        firsts, sentence = _segment(words, tags[:, 0], breaks, spans)
+        starts = words.spans[firsts, 0].tolist()
+        ends = words.spans[np.append(firsts[1:], len(words)) - 1, 1].tolist()
+    if has_trees:
+        heads, relations = [word.head or 0 for word in given], [plain_relation(word.deprel) for word in given]
+    else:
+        heads, relations = trees.parse(model, states[firsts], sentence)
     forms = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     ranked = zip(forms, lemma_rules[firsts].tolist(), strict=True)
-    lemmas = [_lemma(form.lower(), model.values["lemma"], rules) for form, rules in ranked]
+    lemmas = [_lemma(form.lower().replace("\u00ad", ""), model.values["lemma"], rules) for form, rules in ranked]
     features = [
         np.array([value.strip("_") for value in model.values[layer]], object)[tags[firsts, column]]
         for column, layer in enumerate(ARGMAX_LAYERS)
         if layer != "boundary"
     ]
+    tokens = map(Token, starts, ends, forms, lemmas, sentence.tolist(), heads, relations, *features)
     return Analysis(
         document,
         language,
-        tuple(map(Token, starts, ends, forms, lemmas, sentence.tolist(), heads, relations, *features)),
+        tuple(map(_with_given_tags, tokens, given) if given else tokens),
         tuple(Name(int(words.spans[a, 0]), int(words.spans[b - 1, 1]), kind) for a, b, kind in spans),
         proposals,
         convention,
+        model.digest,
     )

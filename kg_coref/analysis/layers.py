@@ -2,11 +2,9 @@
 
 from itertools import takewhile
 
+from kg_coref.document import FEATURES
+
 INSIDE_TOKEN, TOKEN_START, SENTENCE_START = range(3)
-FEATURES = (
-    *("Gender", "Number", "Case", "Person", "PronType", "Poss", "Reflex"),
-    *("Definite", "VerbForm", "Tense", "Voice", "Polarity", "Abbr"),
-)
 ARGMAX_LAYERS = ("boundary", "upos", *FEATURES)
 NAME_TYPES = ("PER", "ORG", "LOC", "PRODUCT", "DATE", "MONEY", "MISC")  # tag 0 is outside, 2t+1 begins, 2t+2 continues
 MAX_MENTION_WORDS = 60
@@ -21,3 +19,12 @@ def lemma_rule(form: str, lemma: str) -> str:
     form, lemma = form.lower(), lemma.lower()
     shared = sum(takewhile(bool, map(str.__eq__, form, lemma)))
     return f"{form[shared:]}>{lemma[shared:]}"
+
+
+def plain_relation(relation: str) -> str:
+    """Without a subtype, but for the two that the rules use."""
+    return relation if relation in ("nsubj:pass", "acl:relcl") else relation.split(":")[0]
+
+
+def features_of(feats: str) -> dict[str, str]:
+    return dict(pair.split("=", 1) for pair in feats.split("|") if "=" in pair)

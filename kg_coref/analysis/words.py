@@ -2,7 +2,10 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,12 +14,12 @@ from tokenizers import Tokenizer
 
 Array = NDArray[Any]
 
-WORD = re.compile(r"\w+|\S")
+WORD = re.compile(r"\w+(?:\u00ad\w+)*|[^\s\u00ad\u200b]")
 MAX_WORD_PIECES = 12
 MAX_WINDOW_PIECES = 510
 CHAR_BUCKETS = 1280  # Latin, Greek and Cyrillic letters keep a row of their own
 PAD, END, UNKNOWN = 1, 2, 3
-PLAIN = str.maketrans("„“”«»‘’–—", '"""""\'\'--')  # one spelling for quotation marks and dashes
+PLAIN = str.maketrans("„“”«»‘’–—", '"""""\'\'--', "\u00ad")  # one spelling for quotation marks and dashes
 _TOKENIZED_CHARS = 200  # more than MAX_WORD_PIECES pieces can cover
 
 
@@ -35,15 +38,19 @@ class Words:
         return len(self.spans)
 
 
-def split_words(text: str, tokenizer: Tokenizer) -> Words:
-    spans = [match.span() for match in WORD.finditer(text)]
+@lru_cache(200_000)
+def _pieces(tokenizer: Tokenizer, form: str) -> list[int]:
+    return tokenizer.encode(form, add_special_tokens=False).ids[:MAX_WORD_PIECES] or [UNKNOWN]
+
+
+def split_words(text: str, tokenizer: Tokenizer, cuts: Iterable[int] = ()) -> Words:
+    """No word runs over an offset in `cuts`."""
+    pieces = pairwise(sorted({0, *cuts, len(text)}))
+    spans = [match.span() for start, end in pieces for match in WORD.finditer(text, start, end)]
     forms = [text[start:end].translate(PLAIN) for start, end in spans]
     spaced = [start == 0 or text[start - 1].isspace() for start, _ in spans]
     marked = ["▁" * gap + form[:_TOKENIZED_CHARS] for form, gap in zip(forms, spaced, strict=True)]
-    known = {
-        form: tokenizer.encode(form, add_special_tokens=False).ids[:MAX_WORD_PIECES] or [UNKNOWN]
-        for form in set(marked)
-    }
+    known = {form: _pieces(tokenizer, form) for form in set(marked)}
     lowered = [form.lower() for form in forms]
     outer = (form[0] + lower[-4:].rjust(4) for form, lower in zip(forms, lowered, strict=True))
     may_cut = [

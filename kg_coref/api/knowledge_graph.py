@@ -10,10 +10,11 @@ from pyoxigraph import Literal, NamedNode, Quad, QuerySolutions
 
 from kg_coref.api import ingesting
 from kg_coref.api.entities import Individuals, find_individual
-from kg_coref.api.ingesting import IngestReport
+from kg_coref.api.ingesting import IngestReport, Run
 from kg_coref.api.persons import Persons
 from kg_coref.document import Document
 from kg_coref.errors import InputError, UsageError
+from kg_coref.graph import backups
 from kg_coref.graph.export import as_nif_has_it, format_named, with_individuals, write_rdf
 from kg_coref.graph.impact import measure_impact
 from kg_coref.graph.nodes import Graph
@@ -22,14 +23,16 @@ from kg_coref.graph.sparql import Answer, run_query
 from kg_coref.graph.storage import Storage
 from kg_coref.graph.vocabulary import KG, RDF, XSD
 from kg_coref.graph.writer import writing
+from kg_coref.parameters import Resolver
 from kg_coref.reading.files import file_id
 from kg_coref.search.finder import Filters, find_entities, find_passages
-from kg_coref.search.index import catch_up, connect
+from kg_coref.search.index import catch_up, connect, discard
 from kg_coref.search.passages import with_text
 
 if TYPE_CHECKING:
     import rdflib
 
+    from kg_coref.api.pushing import PushReport
     from kg_coref.graph.check import CheckReport
 
 _PYTHON_TYPES: dict[NamedNode, Callable[[str], Any]] = {
@@ -61,14 +64,35 @@ class KnowledgeGraph:
         self,
         documents: Iterable[Document | InputError],
         *,
-        resolver: str = "hybrid",
+        resolver: str | Resolver = "hybrid",
         jobs: int | None = None,
         model: Path | None = None,
+        device: str = "cpu",
+        scheduler: str | None = None,
         on_progress: Callable[[IngestReport], object] = lambda _: None,
     ) -> IngestReport:
-        """Add or replace documents, and skip unchanged ones. A bad document is reported, and the others are stored."""
+        """Add or replace documents, and skip unchanged ones. A bad document is reported, and the others are stored.
+
+        `scheduler` is the address of a Dask cluster.
+        """
+        from kg_coref.resolution.resolvers import as_resolver
+
+        chosen = as_resolver(resolver)
         with writing(self.storage, catch_up) as writer:
-            return ingesting.ingest(writer, documents, resolver, jobs, model, on_progress)
+            return Run(self.storage, writer, on_progress, jobs, model, device, scheduler).ingest(documents, chosen)
+
+    def reanalyse(
+        self,
+        *,
+        jobs: int | None = None,
+        model: Path | None = None,
+        device: str = "cpu",
+        scheduler: str | None = None,
+        on_progress: Callable[[IngestReport], object] = lambda _: None,
+    ) -> IngestReport:
+        """Run the network again on each stored document that another model analysed. Corrections stay."""
+        with writing(self.storage, catch_up, create=False) as writer:
+            return Run(self.storage, writer, on_progress, jobs, model, device, scheduler).reanalyse()
 
     def _document(self, reference: str) -> NamedNode:
         """By id, or by the path of the file that it came from."""
@@ -167,3 +191,33 @@ class KnowledgeGraph:
 
         snapshot = self.storage.newest()
         return check_store(snapshot.store, self.storage.iris(), on_progress)
+
+    def backup(self, file: str | os.PathLike[str]) -> None:
+        """Save the latest commit as one file, which replaces an older one only when it is whole."""
+        backups.back_up(self.storage, Path(file))
+
+    def restore(self, file: str | os.PathLike[str]) -> None:
+        """Fill this store, which must be new, from a backup."""
+        backups.restore(Path(file), self.storage.folder)
+        catch_up(self.storage)
+
+    def rebuild(self) -> None:
+        """Compact the database, and build the snapshot and the search index anew."""
+        with writing(self.storage, lambda _: None, create=False) as writer:
+            writer.compact()
+            writer.commit()
+            discard(self.storage)
+            catch_up(self.storage)
+
+    def push(
+        self,
+        url: str,
+        *,
+        token: str | None = None,
+        everything: bool = False,
+        on_progress: Callable[[], object] = lambda: None,
+    ) -> "PushReport":
+        """Send the graphs that have changed since the last push to this address. Raises StoreError if one fails."""
+        from kg_coref.api.pushing import push
+
+        return push(self.storage, url, token, everything, on_progress)

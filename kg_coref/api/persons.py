@@ -16,8 +16,8 @@ from kg_coref.knowledge.merging import merged, overlaps
 from kg_coref.knowledge.persons import ITEM, Facts, Period, best_name
 from kg_coref.knowledge.places import Place, place_called
 from kg_coref.knowledge.titles import read_any_title
-from kg_coref.reading.documents import files_in
 from kg_coref.reading.files import file_id
+from kg_coref.reading.sources import files_in
 from kg_coref.search.index import catch_up
 
 

@@ -7,28 +7,29 @@ from pathlib import Path
 from kg_coref.document import Annotation, Document
 from kg_coref.errors import InputError
 from kg_coref.knowledge.directory import Directory, starter_directory
-from kg_coref.resolution.resolvers import rules_of
-from kg_coref.semantics.statements import annotate
+from kg_coref.parameters import Resolver
 
 
 def resolve_all(
     documents: Iterable[Document | InputError],
     *,
-    resolver: str = "hybrid",
+    resolver: str | Resolver = "hybrid",
     convention: str = "news",
     persons: Directory | None = None,
     jobs: int | None = None,
     model: Path | None = None,
+    device: str = "cpu",
 ) -> Iterator[Annotation | InputError]:
     """Each document's annotation or error, in input order. `persons` defaults to the starter table."""
-    from kg_coref.pipeline import analyse_all
+    from kg_coref.pipeline import Network, analyse_all, annotated
+    from kg_coref.resolution.resolvers import as_resolver
 
-    rules_of(resolver)
-    for analysis in analyse_all(documents, convention, jobs, model):
+    chosen = as_resolver(resolver)
+    for analysis in analyse_all(documents, Network(model, convention, device), jobs, chosen):
         yield (
             analysis
             if isinstance(analysis, InputError)
-            else annotate(analysis, persons or starter_directory(), resolver)
+            else annotated(analysis, persons or starter_directory(), chosen)
         )
 
 
@@ -37,7 +38,7 @@ def resolve(
     language: str | None = None,
     date: datetime.date | None = None,
     *,
-    resolver: str = "hybrid",
+    resolver: str | Resolver = "hybrid",
     persons: Directory | None = None,
 ) -> Annotation:
     """Annotate one text. Raises InputError if it is too long or in none of our languages."""

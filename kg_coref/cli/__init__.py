@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from kg_coref.cli import documents, entities, graph, persons, running
+from kg_coref.cli import corpora, documents, entities, graph, keeping, models, persons, serving
 from kg_coref.cli.output import warn
 from kg_coref.errors import KgCorefError, UsageError
 
@@ -17,13 +17,15 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(documents.ingest, documents.resolve, documents.remove, documents.relink),
-    *(graph.query, graph.impact, graph.export, graph.check, running.serve),
+    *(documents.ingest, documents.resolve, documents.remove, documents.relink, documents.reanalyse),
+    *(graph.query, graph.impact, graph.export, graph.check, serving.serve),
+    *(keeping.backup, keeping.restore, keeping.rebuild, keeping.push),
+    *(corpora.convert, corpora.evaluate, corpora.agreement, corpora.wordnet, corpora.fit_wsd),
+    *(models.train, models.export_model),
 ):
     app.command()(command)
 app.add_typer(persons.app, name="persons")
 app.add_typer(entities.app, name="entities")
-app.command("export-model")(running.export_model)
 
 
 def main() -> None:

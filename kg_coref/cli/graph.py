@@ -14,7 +14,7 @@ from kg_coref.cli.output import fail_if, print_json, print_table, progress, warn
 from kg_coref.graph.export import format_named
 from kg_coref.graph.saved import saved_queries
 from kg_coref.graph.sparql import Answer, write_answer
-from kg_coref.reading.files import decode
+from kg_coref.reading.files import decode, replacing
 
 _RESULTS = {
     "json": QueryResultsFormat.JSON,
@@ -100,7 +100,8 @@ def _print_impact(found: dict[str, Any]) -> None:
         )
         for name, row in found["types"].items()
     )
-    print_table(headings, rows, f"Impact of resolution on {found['documents']} documents")
+    copies = f", of which {found['copies']} are copies" * bool(found["copies"])
+    print_table(headings, rows, f"Impact of resolution on {found['documents']} documents{copies}")
     abstract, statements = found["abstract_objects"], found["statements"]
     print()
     others = [
@@ -142,17 +143,8 @@ def export(
 ) -> None:
     """Write the graph as RDF."""
     graph, name = KnowledgeGraph(store), format or (output and output.suffix) or "nquads"
-    if output is None or (output.exists() and not output.is_file()):
-        with output.open("wb") if output else sys.stdout.buffer as stream:
-            graph.export(stream, name, document or ())
-        return
-    draft = output.with_name(f".{output.name}.draft")  # a failed export must not cost the last good one
-    try:
-        with draft.open("wb") as stream:
-            graph.export(stream, name, document or ())
-        draft.replace(output)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(output) if output else sys.stdout.buffer as stream:
+        graph.export(stream, name, document or ())
 
 
 def check(store: options.Store = options.DEFAULT_STORE) -> None:

@@ -5,9 +5,11 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 import typer
 
+T = TypeVar("T")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -71,3 +73,10 @@ def progress(label: str, total: Callable[[], int | None] = lambda: None) -> Iter
     ) as bar:
         task = bar.add_task(label, total=total())
         yield lambda done: bar.update(task, completed=done)
+
+
+def counted(label: str, items: Iterable[T], total: int) -> Iterator[T]:
+    with progress(label, lambda: total) as show:
+        for done, item in enumerate(items, 1):
+            show(done)
+            yield item

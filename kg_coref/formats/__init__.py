@@ -1,1 +1,1 @@
-"""Annotations in the forms that other programs read."""
+"""Coreference corpora in and out. A corpus's document is a Document with its `markup`."""

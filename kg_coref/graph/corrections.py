@@ -15,7 +15,8 @@ def encode(profile: Profile) -> str:
 
 
 def as_profile(fields: dict[str, Any]) -> Profile:
-    return Profile(**fields | {key: tuple(value) for key, value in fields.items() if isinstance(value, list)})
+    tuples: dict[str, Any] = {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
+    return Profile(**fields | tuples)
 
 
 def decode(text: str) -> Profile:

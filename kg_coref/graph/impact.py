@@ -19,13 +19,13 @@ def measure_impact(rows_of: Callable[[str], Rows]) -> dict[str, Any]:
         counts[row.pop("type").rpartition("#")[2]] |= row
     types = {}
     for name, row in counts.items():
-        names, linked, links, unique, corpus = (
-            row.get(key, 0) for key in ("names", "linked", "nameLinks", "uniqueInDocuments", "uniqueInCorpus")
+        names, linked, unique, corpus = (
+            row.get(key, 0) for key in ("names", "linked", "uniqueInDocuments", "uniqueInCorpus")
         )
         types[name] = {
             "names": names,
             "linked": linked,
-            "name_links": links,
+            "name_links": names - unique,
             "unique_in_documents": unique,
             "unique_in_corpus": corpus,
             "linked_gain_percent": _percent(linked, names),

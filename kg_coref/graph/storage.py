@@ -12,11 +12,13 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from pyoxigraph import NamedNode, Store
 
 from kg_coref.errors import StoreError, UsageError
 from kg_coref.graph.vocabulary import DEFAULT_BASE, Iris
+from kg_coref.reading.files import replacing
 
 FORMAT = 1
 CHANGES = "changes.json"  # in each snapshot: the documents and individuals that differ from the one before
@@ -29,6 +31,12 @@ def _try_lock(descriptor: int, mode: int) -> bool:
     except BlockingIOError:
         return False
     return True
+
+
+def check_format(settings: dict[str, Any], where: Path) -> dict[str, Any]:
+    if (version := int(settings["format"])) > FORMAT:
+        raise StoreError(f"{where}: has format {version}, and this release reads up to {FORMAT}; upgrade kg-coref")
+    return settings | {"base": str(settings["base"])}
 
 
 def clone(source: Path, target: Path) -> Store:
@@ -81,7 +89,8 @@ class Snapshots:
         store.flush()
         store.backup(draft)
         for name, text in files.items():
-            (draft / name).write_text(text, "utf-8")
+            with replacing(draft / name) as stream:
+                stream.write(text.encode())
         draft.rename(self.folder / str(number))
         descriptor = os.open(self.folder, os.O_RDONLY)
         os.fsync(descriptor)
@@ -108,18 +117,23 @@ class Storage:
     def exists(self) -> bool:
         return (self.folder / _SETTINGS).is_file()
 
-    def iris(self) -> Iris:
+    def settings(self) -> dict[str, Any]:
         if not self.exists:
             raise StoreError(f"{self.folder}: there is no store here; `kg-coref ingest` creates one")
         try:
-            settings = json.loads((self.folder / _SETTINGS).read_bytes())
-            version, base = int(settings["format"]), settings["base"]
+            return check_format(json.loads((self.folder / _SETTINGS).read_bytes()), self.folder)
         except (ValueError, KeyError, TypeError) as error:
             raise StoreError(f"{self.folder / _SETTINGS}: is damaged: {error}") from error
-        if version > FORMAT:
-            raise StoreError(
-                f"{self.folder}: has format {version}, and this release reads up to {FORMAT}; upgrade kg-coref"
-            )
+
+    def save_settings(self, settings: dict[str, Any]) -> None:
+        with replacing(self.folder / _SETTINGS) as stream:
+            stream.write(json.dumps(settings).encode() + b"\n")
+
+    def forget_settings(self) -> None:
+        (self.folder / _SETTINGS).unlink()
+
+    def iris(self) -> Iris:
+        base = self.settings()["base"]
         if self._base not in (None, base):
             raise UsageError(f"{self.folder}: its IRIs begin with {base}, which cannot be changed")
         return Iris(base)
@@ -135,7 +149,7 @@ class Storage:
             raise UsageError(f"the base {base!r} is not an absolute IRI") from error
         if not base.endswith("/") or "#" in base:
             raise UsageError(f"the base {base!r} must end with / and have no #")
-        if self.folder.exists() and {path.stem for path in self.folder.iterdir()} - {"writer", "store"}:
+        if self.folder.exists() and set(os.listdir(self.folder)) - {_LOCK, f".{_SETTINGS}.draft"}:
             raise StoreError(f"{self.folder}: is not empty and is not a store; name a new folder")
 
     @contextmanager
@@ -152,11 +166,9 @@ class Storage:
                     f"{self.folder}: process {lock.read() or '?'} is writing to this store; try again when it ends"
                 )
             lock.truncate(0)
-            print(os.getpid(), end="", file=lock, flush=True)
+            print(f"{os.getpid()} on {os.uname().nodename}", end="", file=lock, flush=True)
             if not self.exists:
-                draft = self.folder / "store.draft"
-                draft.write_text(json.dumps({"format": FORMAT, "base": base}) + "\n")
-                draft.rename(self.folder / _SETTINGS)
+                self.save_settings({"format": FORMAT, "base": base})
             yield
 
     def working_copy(self) -> Store:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
@@ -57,7 +58,7 @@ class Stories:
         changed = {*map(self._witness, Graph(self._store, document).subjects(KG.witness)), *new}
         before = {key: self._chains(key) for key in {key for witness in changed for key in witness.story_keys}}
         yield
-        stale = set()
+        stale: set[Any] = set()
         for key, earlier in before.items():
             chains = self._chains(key)
             if (chains is None) != (earlier is None):
@@ -67,4 +68,6 @@ class Stories:
                 others = (chain for chain in chains or () if document_of(chain) != document)
                 stale.update(c for c in others if any(may_lend(lender, self._witness(c)) for lender in lenders))
         for chain in sorted(stale, key=str):
-            self._individuals.reprofile(chain, self.profile_of(self._witness(chain)))
+            witness = self._witness(chain)
+            if not self._individuals.corrections.applied(witness.profile, witness.document).document:
+                self._individuals.reprofile(chain, self.profile_of(witness))

@@ -32,6 +32,11 @@ def _toml(code: str, name: str) -> dict[str, Any]:
     return tomllib.loads((_ROOT / code / f"{name}.toml").read_text("utf-8"))
 
 
+def setting(code: str, key: str) -> Any:
+    """One entry of a language's grammar, without loading the rest of the language."""
+    return _toml(code, "grammar")[key]
+
+
 @cache
 def _given_names(code: str) -> dict[str, str]:
     names = _toml(code, "names")
@@ -83,8 +88,6 @@ class Language:
         self.generic_bodies, self.national_bodies = words("generic_bodies"), words("national_bodies")
         self.office_nouns, self.state_nouns = words("office_nouns"), words("state_nouns")
 
-        self.sheet_words: dict[str, str] = grammar["sheet"]
-
         self.declension = Declension(table_rows(folder / "declension.txt", None))
         self.pronouns = {
             plain(form.rstrip("?")): Pronoun(kind, person.strip("-"), gender.strip("-"), number.strip("-"), "?" in form)
@@ -100,7 +103,11 @@ class Language:
         self.portfolios = Phrases(
             (phrase, field) for field, cell in table_rows(folder / "portfolios.txt") for phrase in entries(cell)
         )
-        self._demonyms = {item: WordList(cell) for item, cell in table_rows(folder / "demonyms.txt")}
+        self._demonyms = {
+            plain(word): item
+            for item, cell in reversed(list(table_rows(folder / "demonyms.txt")))
+            for word in entries(cell)
+        }
         self.demonym = lru_cache(100_000)(self._demonym)
         self.places = frozenset(plain(names.get("places", "")).split())
         self.added_endings: list[str] = names.get("added_endings", [])
@@ -117,7 +124,9 @@ class Language:
         return any(first in group and second in group for group in self._nicknames)
 
     def _demonym(self, word: str) -> str | None:
-        return next((item for item, words in self._demonyms.items() if word in words), None)
+        word = plain(word)
+        keys = [word, *(f"{word[:size]}*" for size in range(len(word), 1, -1))]
+        return next(filter(None, map(self._demonyms.get, keys)), None)
 
     def romanised(self, word: str) -> str:
         """A `plain` word in unaccented Latin letters, roughly as English would spell its sound."""

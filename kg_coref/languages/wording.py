@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-WORD = re.compile(r"[^\W_]+(?:['’‘ʼ`´][^\W_]+)*")
+WORD = re.compile(r"[^\W_]+(?:['’‘ʼ`´\u00ad][^\W_]+)*")
 _ONE_SPELLING = str.maketrans("’‘ʼ`´ё", "'''''е", "\u00ad\u200b")
 _RESPELLED = re.compile(f"[{''.join(map(chr, _ONE_SPELLING))}]")
 _STROKES = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ß": "ss", "æ": "ae"})

@@ -40,7 +40,7 @@ class Witness(NamedTuple):
 
 def witnesses_of(resolution: Resolution, profiles: dict[int, Profile]) -> dict[int, Witness]:
     date = resolution.document.date
-    persons = {at: p for at, p in profiles.items() if p.type == "Person" and date and not p.document}
+    persons = {at: p for at, p in profiles.items() if p.type == "Person" and date}
     bearers: dict[str, list[PersonName]] = defaultdict(list)
     for name in (naming(profile).person for profile in persons.values()):
         for key in name.surname_keys():

@@ -6,24 +6,26 @@ import hashlib
 import lzma
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from kg_coref.errors import InputError
+from kg_coref.languages import LANGUAGES, setting
 
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
-_CODE_PAGES = {"lt": "cp1257", "ru": "cp1251", "pl": "cp1250", "en": "cp1252", "es": "cp1252", "pt": "cp1252"}
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error, UnicodeError)
+_LIKELIEST = ("lt", "ru")  # with more code pages to choose from, the guess is often wrong
 
 
 def kind_of(path: Path) -> str:
     """The file's suffix, under any compression."""
-    return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
+    return (path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path).suffix.lower()
 
 
 def open_bytes(path: Path) -> IO[bytes]:
-    stream: IO[bytes] = _OPENERS.get(path.suffix.lower(), open)(path, "rb")
+    stream: IO[bytes] = DECOMPRESSORS.get(path.suffix.lower(), open)(path, "rb")
     return stream
 
 
@@ -39,10 +41,12 @@ def file_id(path: Path) -> str:
     )
 
 
-def decode(data: bytes, source: str, language: str | None = None) -> str:
+def decode(data: bytes, source: str, language: str | None = None, declared: str | None = None) -> str:
+    """`declared` is the encoding that the file itself names."""
     from charset_normalizer import from_bytes
 
-    legacy = [_CODE_PAGES[language]] if language in _CODE_PAGES else ["cp1257", "cp1251"]
+    languages = [language] if language in LANGUAGES else _LIKELIEST
+    legacy = [declared] if declared else [setting(str(code), "code_page") for code in languages]
     match = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", *legacy], threshold=1.0, preemptive_behaviour=False
     ).best()
@@ -51,8 +55,26 @@ def decode(data: bytes, source: str, language: str | None = None) -> str:
     return text.removeprefix("\ufeff")
 
 
-def read_text(stream: IO[bytes], source: str, limit: int, language: str | None = None) -> str:
+def read_bytes(stream: IO[bytes], source: str, limit: int) -> bytes:
     data = stream.read(limit + 1)
     if len(data) > limit:
-        raise InputError(source, f"is larger than the limit of {limit // 2**20} MiB")
-    return decode(data, source, language)
+        raise InputError(source, f"is larger than the limit of {limit // 2**20:,} MiB")
+    return data
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream that becomes the file only once it is whole, so that a failure never costs the last good one."""
+    if path.exists() and not path.is_file():
+        with path.open("wb") as stream:
+            yield stream
+        return
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        with draft.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

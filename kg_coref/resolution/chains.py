@@ -140,7 +140,7 @@ def _descriptions(discourse: Discourse, number: dict[int, int]) -> tuple[Descrip
 def build_resolution(entities: Entities) -> Resolution:
     discourse = entities.discourse
     ends = {mention for link in entities.other_links for mention in (link.referent, *link.antecedents)}
-    kept = ends | set(discourse.names) | set(entities.identified) | _participants(entities)
+    kept = ends | entities.kept | set(discourse.names) | set(entities.identified) | _participants(entities)
     kept |= {mention for edge in entities.edges for mention in edge[:2]}
     order = [mention for mention in discourse.in_order() if mention in kept]
     number = {mention: at for at, mention in enumerate(order)}
@@ -186,4 +186,5 @@ def build_resolution(entities: Entities) -> Resolution:
         chains=tuple(chains),
         quotations=tuple(discourse.quotations),
         descriptions=_descriptions(discourse, number),
+        resolver=entities.resolver,
     )

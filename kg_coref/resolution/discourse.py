@@ -23,7 +23,7 @@ _APPOSITION = ("appos", "flat", "compound", "nmod", "amod")
 class Discourse(Syntax):
     """Mentions are numbered as they are found. Rules may ask for more."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, with_proposals: bool = True) -> None:
         super().__init__(analysis)
         self.mentions: list[Mention] = []
         self.names: dict[int, NameForm] = {}
@@ -32,13 +32,16 @@ class Discourse(Syntax):
         self._at_token: dict[int, int] = {}  # each token of a name or title, and the head of any other mention
         self._at_span: dict[tuple[int, int], int] = {}
         self.roles: dict[int, tuple[range, RoleWord]] = {}  # by head token
-        self._minimal = analysis.convention == "news"
+        self._minimal = analysis.convention == "news" and with_proposals
+        self._claimed: set[int] = set()  # mentions that a span has been found for
         self._add_names()
         self._find_roles()
         self.works = self._add_works() if self._minimal else []
+        self.work_mentions = {mention for mentions in self.works for mention in mentions}
         self.odds: dict[int, float] = {}
         self.choices: dict[int, dict[int, float]] = {}  # the network's probability for each antecedent
-        self._add_proposals()
+        if with_proposals:
+            self._add_proposals()
 
     def _add(self, mention: Mention) -> int:
         index = self._at_span.setdefault(mention[:2], len(self.mentions))
@@ -93,7 +96,7 @@ class Discourse(Syntax):
             if (
                 match[1][0].isupper()
                 and tokens
-                and not any(at in self._at_token or self.tokens[at].upos == "VERB" for at in tokens)
+                and not any(at in self._at_token or self.tokens[at].upos in ("VERB", "ADV") for at in tokens)
             ):
                 found[tuple(self.words[at][:4] for at in tokens)].append((match.span(1), tokens))
         works = []
@@ -121,10 +124,8 @@ class Discourse(Syntax):
     def _add_proposals(self) -> None:
         proposals = self.analysis.proposals
         placed = [NOBODY] * len(proposals)
-        claimed: set[int] = set()
         for at in sorted(range(len(proposals)), key=lambda at: -proposals[at].odds):
-            placed[at] = self._place(proposals[at].start, proposals[at].end, claimed)
-            claimed.add(placed[at])
+            placed[at] = self._place(proposals[at].start, proposals[at].end)
             if placed[at] != NOBODY:
                 self.odds.setdefault(placed[at], proposals[at].odds)
         for proposal, mention in zip(proposals, placed, strict=True):
@@ -136,12 +137,12 @@ class Discourse(Syntax):
                 total = sum(weights.values())
                 self.choices[mention] = {other: weight / total for other, weight in weights.items()}
 
-    def _place(self, start: int, end: int, claimed: set[int]) -> int:
+    def _place(self, start: int, end: int) -> int:
         """The mention that a proposed span stands for. Likelier spans come first, and take their head."""
+        if not self._minimal:
+            return self.mention_over(start, end)
         tokens = self.covering(start, end)
         head = self.head_of(tokens)
-        if not self._minimal:
-            return self._place_in_convention(start, end, head, claimed)
         inside = [self._at_token[token] for token in (head, *tokens) if token in self._at_token]
         if inside:
             return inside[0]
@@ -172,10 +173,16 @@ class Discourse(Syntax):
         )
         return term if is_fixed else range(head, head + 1)
 
-    def _place_in_convention(self, start: int, end: int, head: int, claimed: set[int]) -> int:
-        """A corpus's mention of a name is the whole phrase around it, so the name takes that span."""
-        name = self._at_token.get(head, NOBODY)
-        if name in self.names and name not in claimed and self._at_span.setdefault((start, end), name) == name:
+    def mention_over(self, start: int, end: int) -> int:
+        """A corpus's mention of a name is the whole phrase around it, title and all, so the name takes that span."""
+        tokens = self.covering(start, end)
+        head = self.head_of(tokens)
+        name = self.described.get(head, NOBODY)
+        name = name if name != NOBODY and self.mentions[name].head in tokens else self._at_token.get(head, NOBODY)
+        if name in self.names and name not in self._claimed and self._at_span.setdefault((start, end), name) == name:
+            if self.mentions[name][:2] != (start, end):
+                del self._at_span[self.mentions[name][:2]]
+            self._claimed.add(name)
             self.mentions[name] = self.mentions[name]._replace(start=start, end=end)
             return name
         index = self._add(self._describe(start, end, head))

@@ -8,6 +8,7 @@ from kg_coref.knowledge.directory import Directory
 from kg_coref.knowledge.name_forms import NameForm, abbreviates, contains_words, may_be_one_person, same_words
 from kg_coref.knowledge.persons import PublicPerson
 from kg_coref.knowledge.roles import is_a
+from kg_coref.parameters import Resolver
 from kg_coref.resolution.discourse import Discourse
 
 
@@ -34,14 +35,23 @@ class Entity:
 
 
 class Entities:
-    def __init__(self, discourse: Discourse, directory: Directory) -> None:
+    def __init__(self, discourse: Discourse, directory: Directory, resolver: Resolver) -> None:
         self.discourse, self.directory = discourse, directory
+        self.resolver, self.parameters = resolver, resolver.parameters
+        self.kept: set[int] = set()  # mentions that stay even if nothing links to them
         self.edges: list[Edge] = []
         self.other_links: list[Link] = []  # that join nothing: to a group's members, a verb phrase, a like object
         self.metonyms: set[int] = set()
         self.identified: dict[int, tuple[str, float]] = {}  # titles that a rule traced to a holder who is not named
         self._of: dict[int, Entity] = {}
         self._linked: set[int] = set()
+        self.suggested: dict[int, int] = {}  # by mention, a number for the entity that the rules would put it in
+
+    def only_suggest(self) -> None:
+        """Undo what the rules have joined, and keep it as evidence."""
+        joined = {mention: entity.mentions[0] for mention, entity in self._of.items() if len(entity.mentions) > 1}
+        self.suggested, self._of, self._linked = joined, {}, set()
+        self.edges, self.other_links, self.identified = [], [], {}
 
     def __getitem__(self, mention: int) -> Entity:
         if mention not in self._of:
@@ -118,7 +128,15 @@ class Entities:
             return False
         if not (self._suits(referent, self[antecedent]) and self._suits(antecedent, self[referent])):
             return False
-        return trusted or self._names_agree(small, large)
+        return trusted or (self._names_agree(small, large) and not self._is_other_name(small, large))
+
+    def _is_other_name(self, first: Entity, second: Entity) -> bool:
+        """What has a title of its own in quotation marks, such as a film, is no person."""
+        works = self.discourse.work_mentions
+        return bool(works) and any(
+            one.is_person and not other.is_person and not works.isdisjoint(other.mentions)
+            for one, other in ((first, second), (second, first))
+        )
 
     def _suits(self, mention: int, entity: Entity) -> bool:
         """Whether a pronoun or noun can stand for an entity that has a name."""
@@ -128,7 +146,9 @@ class Entities:
             return True
         if types == {"PER"}:
             plural = own.number == "Plur" and all(name.number != "Plur" for name in entity.names)
-            return not plural and own.kind != Kind.ADVERB and (role is None or is_a(role.role, "person"))
+            lists = discourse.language.generic_bodies, discourse.language.place_nouns
+            is_thing = own.kind == Kind.ADVERB or (own.kind == Kind.NOUN and any(own.base in words for words in lists))
+            return not plural and (is_a(role.role, "person") if role else not is_thing)
         if role and is_a(role.role, "person") and own.number != "Plur":
             return "PER" in types
         return True

@@ -3,7 +3,7 @@
 from kg_coref.resolution.speech import is_speech_verb
 from kg_coref.resolution.syntax import Syntax
 
-_MARKS = frozenset('"„“”«»')
+MARKS = frozenset('"„“”«»')
 DASHES = frozenset(["-", "–", "—", "--", "―"])
 _LONGEST_QUOTE = 15  # sentences; a mark that stays open longer was never closed
 _CUE_REACH = 3  # tokens from a dash to its verb of saying
@@ -30,7 +30,7 @@ class Stretches:
         for index, token in enumerate(self.tokens):
             if index in firsts:
                 paragraph = index
-            is_mark = token.text in _MARKS
+            is_mark = token.text in MARKS
             if opened and index in firsts:
                 runs_on = token.sentence - self.tokens[opened[0]].sentence > _LONGEST_QUOTE
                 # Each paragraph of a long quotation may open with a mark, and only the last one close.

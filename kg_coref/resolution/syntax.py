@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from kg_coref.analysis.layout import paragraph_starts
 from kg_coref.document import Analysis
 from kg_coref.languages import load_language
 from kg_coref.languages.language import Pronoun
 from kg_coref.languages.wording import Phrases, T, plain
+from kg_coref.reading.layout import paragraph_starts
 
 NOMINAL = ("NOUN", "PROPN")
 SUBJECT = ("nsubj", "nsubj:pass")

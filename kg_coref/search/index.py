@@ -21,7 +21,8 @@ from kg_coref.search.terms import entity_term, name_terms, text_terms
 _VERSION = 1  # an index of another version is rebuilt
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS progress (snapshot INTEGER);
-CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY, iri TEXT UNIQUE, date TEXT, language TEXT, outlet TEXT);
+CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY, iri TEXT UNIQUE, date TEXT, language TEXT, outlet TEXT,
+  revision INTEGER);
 CREATE TABLE IF NOT EXISTS appearances (
   entity TEXT, document INTEGER, mentions INTEGER, PRIMARY KEY (entity, document)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS appearances_by_document ON appearances (document);
@@ -49,6 +50,11 @@ def connect(storage: Storage) -> sqlite3.Connection:
     return connection
 
 
+def discard(storage: Storage) -> None:
+    for path in storage.folder.glob("search.*.sqlite*"):
+        path.unlink()
+
+
 def _passages(graph: Graph, analysis: Analysis) -> Iterator[_Passage]:
     """Every saying, and every sentence that is not within one."""
     said = []
@@ -69,7 +75,7 @@ def _passages(graph: Graph, analysis: Analysis) -> Iterator[_Passage]:
             yield _Passage(start, end)
 
 
-def _index_document(database: sqlite3.Connection, store: Store, node: NamedNode) -> None:
+def _index_document(database: sqlite3.Connection, store: Store, node: NamedNode, revision: int) -> None:
     for (old,) in database.execute("DELETE FROM documents WHERE iri = ? RETURNING id", [node.value]).fetchall():
         database.execute("DELETE FROM passage_words WHERE rowid IN (SELECT id FROM passages WHERE document = ?)", [old])
         database.execute("DELETE FROM passages WHERE document = ?", [old])
@@ -78,8 +84,8 @@ def _index_document(database: sqlite3.Connection, store: Store, node: NamedNode)
         return
     graph, analysis = Graph(store, node), read_analysis(store, node)
     document, tokens = analysis.document, analysis.tokens
-    row = (node.value, document.date and document.date.isoformat(), document.language, document.source)
-    number = database.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+    row = (node.value, document.date and document.date.isoformat(), document.language, document.source, revision)
+    number = database.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
     mentions = sorted(
         (int(graph.text(m, NIF.beginIndex)), graph.text(m, ITSRDF.taIdentRef)) for m in graph.subjects(KG.inChain)
     )
@@ -136,6 +142,16 @@ def _indexed(database: sqlite3.Connection) -> int:
 
 def catch_up(storage: Storage) -> None:
     """Apply the newest snapshot's changes in one transaction, or rebuild an index that has fallen further behind."""
+    try:
+        _catch_up(storage)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname not in ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_CORRUPT_VTAB"):
+            raise
+        discard(storage)
+        _catch_up(storage)
+
+
+def _catch_up(storage: Storage) -> None:
     with closing(connect(storage)) as database:
         database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_SCHEMA}")
         if _indexed(database) == max(storage.snapshots.numbers(), default=0):
@@ -145,7 +161,7 @@ def catch_up(storage: Storage) -> None:
         done, newest = _indexed(database), int(snapshot.path.name)
         if done == newest:
             return
-        if done == newest - 1:
+        if done == newest - 1 and (snapshot.path / CHANGES).is_file():
             documents, individuals = (
                 [NamedNode(iri) for iri in iris] for iris in json.loads((snapshot.path / CHANGES).read_bytes())
             )
@@ -154,7 +170,7 @@ def catch_up(storage: Storage) -> None:
             for table in _TABLES:
                 database.execute(f"DELETE FROM {table}")
         for document in documents:
-            _index_document(database, snapshot.store, document)
+            _index_document(database, snapshot.store, document, newest)
         for individual in individuals:
             _index_individual(database, Graph(snapshot.store, iris.individuals), individual)
         database.execute("DELETE FROM progress")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kg_coref.document import Analysis, Annotation, Resolution, Statement, StatementKind
 from kg_coref.knowledge.directory import Directory
+from kg_coref.parameters import Resolver
 from kg_coref.resolution.resolvers import resolve
 from kg_coref.semantics.actions import actions
 from kg_coref.semantics.sayings import sayings
@@ -28,7 +29,7 @@ def extract_statements(resolution: Resolution) -> tuple[Statement, ...]:
     return tuple(sorted(found, key=lambda statement: (statement.start, statement.end)))
 
 
-def annotate(analysis: Analysis, directory: Directory, resolver: str = "hybrid") -> Annotation:
+def annotate(analysis: Analysis, directory: Directory, resolver: Resolver) -> Annotation:
     """Every stage after the network."""
     resolution = resolve(analysis, directory, resolver)
     return Annotation(resolution, extract_statements(resolution))

@@ -3,7 +3,6 @@
 import datetime
 import json
 import secrets
-from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -13,8 +12,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pyoxigraph import RdfFormat, parse
 
 from kg_coref import Annotation, Document, InputError, resolve_all, to_record
-from kg_coref.formats import nif
-from kg_coref.reading.documents import from_record
+from kg_coref.reading.fields import Hints, from_json
+from kg_coref.server import nif
 from kg_coref.server.negotiation import GRAPH_TYPES
 from kg_coref.server.settings import MAX_ANNOTATED_CHARACTERS
 from kg_coref.server.site import CurrentSite, Site, body_text, content_type, rdf_response, wanted_type
@@ -50,7 +49,9 @@ writing_router = APIRouter(prefix="/documents", dependencies=[Depends(_authorise
 def _document(request: Request, body: str, language: str | None, date: datetime.date | None) -> Document:
     try:
         record = json.loads(body) if content_type(request) == _JSON else {"text": body}
-        return replace(from_record(record, language, date), origin="the document")
+        return from_json(record, Hints(language, date), "the document")
+    except InputError as error:
+        raise HTTPException(400, f"the document cannot be read: {error.cause}") from error
     except (ValueError, RecursionError) as error:
         raise HTTPException(400, f"the document cannot be read: {error}") from error
 

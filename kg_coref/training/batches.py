@@ -9,8 +9,10 @@ from torch.utils.data import IterableDataset
 
 from kg_coref.analysis.layers import MAX_MENTION_WORDS
 from kg_coref.analysis.words import MAX_WINDOW_PIECES, PAD, UNKNOWN, Array, Words, window_input, windows
+from kg_coref.training.corpora import Corpus
 from kg_coref.training.gold import IGNORE, Gold
 
+_FIRST_LANGUAGE = "lt"
 _MASKED_SHARE = 0.05
 _WINDOW_SIZES = (382, MAX_WINDOW_PIECES, MAX_WINDOW_PIECES)
 Example = tuple[Words, Gold]
@@ -61,7 +63,12 @@ def _targets(crops: list[Crop], layers: list[str], length: int) -> dict[str, Arr
 
 class Batches(IterableDataset[dict[str, Array]]):
     def __init__(
-        self, sets: dict[str, list[Example]], styles: dict[str, int], layers: list[str], documents: int, pieces: int
+        self,
+        sets: dict[Corpus, list[Example]],
+        styles: dict[Corpus, int],
+        layers: list[str],
+        documents: int,
+        pieces: int,
     ) -> None:
         self._sets, self._styles, self._layers, self._documents, self._pieces = sets, styles, layers, documents, pieces
         self._sizes = {
@@ -69,13 +76,13 @@ class Batches(IterableDataset[dict[str, Array]]):
         }
         self._weights = list(map(self._weight, sets))
 
-    def _weight(self, name: str) -> float:
+    def _weight(self, name: Corpus) -> float:
         """Larger corpora are drawn more, but less than in proportion; news and Lithuanian are favoured."""
         total = self._sizes[name][-1]
-        favour = (3 if "_news" in name else 2 if name in self._styles else 0.8) * (1.5 if name.startswith("lt") else 1)
+        favour = {"news": 3, "": 0.8}.get(name.convention, 2) * (1.5 if name.language == _FIRST_LANGUAGE else 1)
         return float(total**0.6 * favour / min(self._pieces, total / len(self._sets[name])) ** 0.5)
 
-    def _crop(self, name: str) -> Crop:
+    def _crop(self, name: Corpus) -> Crop:
         [(words, gold)] = random.choices(self._sets[name], cum_weights=self._sizes[name])
         spare = int(np.searchsorted(words.piece_starts, len(words.pieces) - self._pieces))
         first = int(np.searchsorted(gold.sentence, gold.sentence[random.randint(0, spare)]))

@@ -1,23 +1,13 @@
-"""Corpus files: `<language>_<source>.<split>.jsonl`, plain or compressed. docs/model.md describes a line."""
+"""Training data: records in the `corpus` format, by corpus."""
 
-import json
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from kg_coref.reading.files import open_bytes
+from kg_coref.formats.json_corpora import Record
 
-Record = dict[str, Any]
+__all__ = ["Corpus", "Record"]
 
 
-def files(folder: Path, split: str) -> dict[str, Path]:
-    return {path.name.partition(".")[0]: path for path in sorted(folder.glob(f"*.{split}.jsonl*"))}
-
-
-def records(path: Path) -> list[Record]:
-    with open_bytes(path) as lines:
-        return [json.loads(line) for line in lines]
-
-
-def style_token(corpus: str) -> str:
-    """The token that opens each window and selects the corpus's mention convention."""
-    return f"<{corpus.split('_')[1]}>"
+class Corpus(NamedTuple):
+    language: str
+    source: str
+    convention: str  # "" if it marks no chains

@@ -10,6 +10,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+from kg_coref.analysis.runtime import FLOAT_MODEL
 from kg_coref.analysis.words import Array
 
 OPSET = 17
@@ -24,7 +25,7 @@ def quantise_rows(matrix: Array, levels: int = 127) -> tuple[Array, Array]:
 
 
 class _Builder:
-    def __init__(self, weights: dict[str, Array], peaks: dict[str, Array], epsilon: float) -> None:
+    def __init__(self, weights: dict[str, Array], peaks: dict[str, Array] | None, epsilon: float) -> None:
         self.weights, self.peaks, self.epsilon = weights, peaks, epsilon
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[str, Array] = {}
@@ -41,6 +42,15 @@ class _Builder:
     def linears(self, rows: str, *names: str) -> list[str]:
         """Linear layers that read the same input, and so share its smoothing."""
         matrices = [self.weights[f"{name}.weight"] for name in names]
+        if self.peaks is None:
+            products = (
+                self.node("MatMul", rows, self.constant(f"{n}.weight:turned", m.T))
+                for n, m in zip(names, matrices, strict=True)
+            )
+            return [
+                self.node("Add", product, self.constant(f"{n}.bias"))
+                for n, product in zip(names, products, strict=True)
+            ]
         largest = np.abs(np.concatenate(matrices)).max(0).clip(min=1e-5)
         smoothing = np.sqrt(self.peaks[names[0]].clip(min=1e-5) / largest).astype(np.float32)
         factor = self.constant(f"{names[0]}.weight:input", 1 / smoothing)
@@ -54,7 +64,8 @@ class _Builder:
 
     def add_and_normalise(self, rows: str, skip: str, name: str) -> str:
         norm = (self.constant(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        return self.node("SkipLayerNormalization", rows, skip, *norm, epsilon=self.epsilon, domain=_FUSED)
+        # On AVX2 these two take a third of the time of the fused SkipLayerNormalization.
+        return self.node("LayerNormalization", self.node("Add", rows, skip), *norm, epsilon=self.epsilon)
 
     def embeddings(self) -> str:
         values, scale = quantise_rows(self.weights[_WORDS])
@@ -76,8 +87,11 @@ class _Builder:
         return self.add_and_normalise(narrow, rows, f"{name}.output")
 
 
-def build_encoder(config: dict[str, Any], weights: dict[str, Array], peaks: dict[str, Array]) -> onnx.ModelProto:
-    """`ids` of one window to its `pieces`. `peaks` holds each linear layer's largest input in each channel."""
+def build_encoder(config: dict[str, Any], weights: dict[str, Array], peaks: dict[str, Array] | None) -> onnx.ModelProto:
+    """`ids` of one window to its `pieces`. `peaks` holds each linear layer's largest input in each channel.
+
+    Without them the layers stay in float32, which is what a GPU runs.
+    """
     builder = _Builder(weights, peaks, config["layer_norm_eps"])
     rows = builder.embeddings()
     for index in range(config["num_hidden_layers"]):
@@ -90,7 +104,7 @@ def build_encoder(config: dict[str, Any], weights: dict[str, Array], peaks: dict
         [numpy_helper.from_array(np.ascontiguousarray(values), name) for name, values in builder.constants.items()],
     )
     opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(_FUSED, 1)]
-    return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+    return helper.make_model(graph, opset_imports=opsets, ir_version=8, doc_string=FLOAT_MODEL * (peaks is None))
 
 
 def encoder_weights(constants: dict[str, Array]) -> dict[str, Array]:
@@ -102,4 +116,6 @@ def encoder_weights(constants: dict[str, Array]) -> dict[str, Array]:
             if name != _WORDS:
                 shared = name.replace(".key.", ".query.").replace(".value.", ".query.")
                 weights[name] = weights[name].T * constants[f"{shared}:input"]
-    return weights
+    return weights | {
+        name.partition(":")[0]: values.T for name, values in constants.items() if name.endswith(":turned")
+    }

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +33,14 @@ class _Traced(nn.Module):
         return self.head.run(self.net, *inputs)
 
 
-def _input_peaks(net: Network, tokenizer: Tokenizer, texts: Iterable[str]) -> dict[str, Array]:
+def _first_windows(tokenizer: Tokenizer, texts: Iterable[str]) -> Iterator[Tensor]:
+    for text in texts:
+        words = split_words(text, tokenizer)
+        for first, stop in windows(words, 0, len(words))[:1]:
+            yield torch.from_numpy(window_input(words, first, stop, tokenizer.token_to_id("<news>") or 0)[0])
+
+
+def _input_peaks(net: Network, samples: Iterable[Tensor]) -> dict[str, Array]:
     """The largest value that reaches each input channel of each of the encoder's linear layers."""
     peaks: dict[str, Array] = {}
     names = {module: name for name, module in net.named_modules() if isinstance(module, nn.Linear)}
@@ -42,11 +49,8 @@ def _input_peaks(net: Network, tokenizer: Tokenizer, texts: Iterable[str]) -> di
         peaks[names[module]] = np.maximum(peaks.get(names[module], 0), inputs[0].abs().amax((0, 1)).numpy())
 
     hooks = [module.register_forward_pre_hook(record) for module in names]
-    for text in texts:
-        words = split_words(text, tokenizer)
-        for first, stop in windows(words, 0, len(words))[:1]:
-            ids, _ = window_input(words, first, stop, tokenizer.token_to_id("<news>") or 0)
-            net.pieces(torch.from_numpy(ids)[None])
+    for ids in samples:
+        net.pieces(ids[None])
     for hook in hooks:
         hook.remove()
     return peaks
@@ -100,13 +104,17 @@ def _save_in_shards(model: onnx.ModelProto, path: Path) -> None:
 
 
 @torch.no_grad()
-def export(source: Path, target: Path, texts: Iterable[str]) -> None:
+def export(source: Path, target: Path, texts: Iterable[str], *, in_float: bool = False) -> None:
     """Write the network in `source` to `target`. `texts`, a few articles a language, calibrate the smoothing."""
+    if source.resolve() == target.resolve():
+        raise UsageError("a model is exported to another folder than its own")
     net = open_network(source)
-    peaks = _input_peaks(net, Tokenizer.from_file(str(source / "tokenizer.json")), texts)
-    if not peaks:
-        raise UsageError("exporting needs some text to calibrate on")
+    peaks = None if in_float else _input_peaks(net, _first_windows(Tokenizer.from_file(str(source / "tokenizer.json")), texts))
+    if peaks == {}:
+        raise UsageError("exporting to int8 needs some text to calibrate on")
     copy_description(source, target)
-    _save_in_shards(build_encoder(net.config, weights_of(net), peaks), target / "encoder.onnx")
     for name, head in heads(net).items():
         onnx.save(_halve(_trace(net, head)), target / f"{name}.onnx")
+    for shard in target.glob("encoder.*.bin"):
+        shard.unlink()
+    _save_in_shards(build_encoder(net.config, weights_of(net), peaks), target / "encoder.onnx")

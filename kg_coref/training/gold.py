@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 
 from kg_coref.analysis.layers import (
-    FEATURES,
     INSIDE_TOKEN,
     NAME_TYPES,
     SENTENCE_START,
     TOKEN_START,
     Classes,
+    features_of,
     lemma_rule,
+    plain_relation,
 )
 from kg_coref.analysis.words import Array, Words
+from kg_coref.document import FEATURES
 from kg_coref.training.corpora import Record
 
 IGNORE = -100
@@ -32,13 +34,13 @@ def token_tags(record: Record) -> dict[str, list[str]]:
     """Each tag layer that the document has, one value a gold token; "" where it has none."""
     tags = {"upos": record["upos"]} if "upos" in record else {}
     if "feats" in record:
-        parsed = [dict(pair.split("=", 1) for pair in feats.split("|") if "=" in pair) for feats in record["feats"]]
+        parsed = list(map(features_of, record["feats"]))
         tags |= {name: [feats.get(name, "_") for feats in parsed] for name in FEATURES}
     if "lemmas" in record:
         pairs = zip((record["text"][start:end] for start, end in record["words"]), record["lemmas"], strict=True)
         tags["lemma"] = [lemma_rule(form, lemma) if lemma and lemma != "_" else "" for form, lemma in pairs]
     if "deprels" in record and not record.get("auto_heads"):
-        tags["deprel"] = [r if r in ("nsubj:pass", "acl:relcl") else r.split(":")[0] for r in record["deprels"]]
+        tags["deprel"] = list(map(plain_relation, record["deprels"]))
     return tags
 
 
@@ -62,7 +64,9 @@ def project(record: Record, words: Words, classes: Classes) -> Gold:
         return row
 
     tags = {
-        layer: spread([classes[layer].get(v, IGNORE) for v in values]) for layer, values in token_tags(record).items()
+        layer: spread([classes[layer].get(v, IGNORE) for v in values])
+        for layer, values in token_tags(record).items()
+        if layer in classes
     }
     starts = np.zeros(size, bool)
     starts[first[record["sentences"]]] = True
@@ -71,7 +75,7 @@ def project(record: Record, words: Words, classes: Classes) -> Gold:
         tags["boundary"] = np.where(starts, SENTENCE_START, spread([TOKEN_START] * len(first), INSIDE_TOKEN))
     if "names" in record:
         tags["name"] = np.zeros(size, np.int64)
-        for a, b, label in record["names"]:
+        for a, b, label in (name for name in record["names"] if name[2] in NAME_TYPES):
             begin = 2 * NAME_TYPES.index(label) + 1
             tags["name"][first[a] : last[b - 1] + 1] = begin + 1
             tags["name"][first[a]] = begin

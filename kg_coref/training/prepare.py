@@ -1,21 +1,23 @@
-"""A starting point for training: a pretrained encoder cut down to our languages, and the tag classes."""
+"""A starting point for training: a pretrained encoder cut down to our languages."""
 
 import json
 import re
+import shutil
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer, models, normalizers
 
+from kg_coref.analysis.runtime import SHIPPED_MODEL, STYLE_SCORE
 from kg_coref.analysis.words import UNKNOWN, WORD
-from kg_coref.training import corpora
+from kg_coref.errors import InputError
 from kg_coref.training.checkpoint import save_weights
-from kg_coref.training.gold import token_tags
+from kg_coref.training.corpora import Corpus, Record
 
-VOCABULARY, LEMMA_RULES, _FEWEST_USES = 46_000, 3000, 4
-_LITHUANIAN_PIECE = re.compile("▁?[a-ząčęėįšųūž]*[ąęėįųū][a-ząčęėįšųūž]*", re.IGNORECASE)
+_NEW_PIECES = 4000
 _CONFIG = ("hidden_size", "num_attention_heads", "intermediate_size", "layer_norm_eps", "type_vocab_size")
 Vocabulary = list[tuple[str, float]]
 
@@ -30,21 +32,22 @@ def _tokenizer(vocabulary: Vocabulary) -> Tokenizer:
     return tokenizer
 
 
+def _vocabulary(path: Path) -> Vocabulary:
+    return [(piece, score) for piece, score in json.loads(path.read_bytes())["model"]["vocab"]]
+
+
 def _kept_pieces(vocabulary: Vocabulary, forms: dict[str, Counter[str]]) -> list[int]:
-    """The pieces that our corpora use most, with every Lithuanian piece and every single letter."""
     full = _tokenizer(vocabulary)
     weight: dict[int, float] = defaultdict(float)
-    for language, counts in forms.items():
-        share = (2 if language == "lt" else 1) / counts.total()
+    for counts in forms.values():
+        share = 1 / counts.total()
         chunks = [["▁" + first, *rest] for first, *rest in map(WORD.findall, counts)]
         for encoding, count in zip(full.encode_batch(chunks, is_pretokenized=True), counts.values(), strict=True):
             for piece in encoding.ids:
                 weight[piece] += share * count**0.75
-    for index, (text, _) in enumerate(vocabulary):
-        is_letter = len(text) == 1 and (ord(text) < 0x500 or 0x2000 <= ord(text) < 0x2600)
-        if index <= UNKNOWN or is_letter or _LITHUANIAN_PIECE.fullmatch(text):
-            weight[index] += 1
-    return sorted(sorted(weight, key=weight.__getitem__, reverse=True)[:VOCABULARY])
+    shipped = {piece for piece, score in _vocabulary(SHIPPED_MODEL / "tokenizer.json") if score != STYLE_SCORE}
+    kept = {index for index, (piece, _) in enumerate(vocabulary) if index <= UNKNOWN or piece in shipped}
+    return sorted(kept | set(sorted(weight.keys() - kept, key=weight.__getitem__, reverse=True)[:_NEW_PIECES]))
 
 
 def _write_encoder(pretrained: str, layers: int, rows: list[int], target: Path) -> None:
@@ -61,34 +64,31 @@ def _write_encoder(pretrained: str, layers: int, rows: list[int], target: Path) 
     state[words], state[positions] = state[words][rows], state[positions][-512:]
     save_weights(state, target)
     config = json.loads(_file(pretrained, "config.json").read_bytes())
-    sizes = {key: config[key] for key in _CONFIG} | {"num_hidden_layers": layers, "vocab_size": len(rows)}
+    sizes = {key: config[key] for key in _CONFIG} | {
+        "num_hidden_layers": min(layers, config["num_hidden_layers"]),
+        "vocab_size": len(rows),
+    }
     (target / "encoder.json").write_text(json.dumps(sizes))
 
 
 def prepare(
-    corpus_folder: Path, target: Path, pretrained: str = "FacebookAI/xlm-roberta-base", layers: int = 8
+    corpora: Mapping[Corpus, Sequence[Record]], target: Path, pretrained: str, layers: int, styles: Set[str]
 ) -> None:
-    """`pretrained` is a folder or a Hugging Face name: any BERT or XLM-R encoder with XLM-R's kind of vocabulary."""
-    vocabulary = [
-        (piece, score)
-        for piece, score in json.loads(_file(pretrained, "tokenizer.json").read_bytes())["model"]["vocab"]
-    ]
+    """`pretrained` is a folder or a Hugging Face name: any BERT or XLM-R encoder with XLM-R's kind of vocabulary.
+
+    It gets the shipped model's tag classes, and keeps the shipped model's pieces beside those of the corpora.
+    """
     forms: dict[str, Counter[str]] = defaultdict(Counter)
-    tags: dict[str, Counter[str]] = defaultdict(Counter)
-    styles: dict[str, None] = {}
-    for name, path in (corpora.files(corpus_folder, "train") | corpora.files(corpus_folder, "raw")).items():
-        for record in corpora.records(path):
-            styles |= {corpora.style_token(name): None} if "clusters" in record else {}
-            forms[name[:2]].update(record["text"].split())
-            for layer, values in token_tags(record).items():
-                tags[layer].update(filter(None, values * (4 if name.startswith("lt") else 1)))
-    kept = _kept_pieces(vocabulary, forms)
-    target.mkdir(parents=True, exist_ok=True)
-    entries = [vocabulary[index] for index in kept] + [(style, -100.0) for style in styles]
-    _tokenizer(entries).save(str(target / "tokenizer.json"), pretty=False)
-    classes = {
-        layer: {value: at for at, (value, count) in enumerate(counts.most_common(LEMMA_RULES)) if count >= _FEWEST_USES}
-        for layer, counts in tags.items()
-    }
-    (target / "classes.json").write_text(json.dumps(classes, ensure_ascii=False), "utf-8")
-    _write_encoder(pretrained, layers, kept + [0] * len(styles), target)
+    for corpus, records in corpora.items():
+        forms[corpus.language].update(form for record in records for form in record["text"].split())
+    try:
+        vocabulary = _vocabulary(_file(pretrained, "tokenizer.json"))
+        kept = _kept_pieces(vocabulary, forms)
+        target.mkdir(parents=True, exist_ok=True)
+        entries = [vocabulary[index] for index in kept] + [(f"<{style}>", STYLE_SCORE) for style in sorted(styles)]
+        _tokenizer(entries).save(str(target / "tokenizer.json"), pretty=False)
+        shutil.copyfile(SHIPPED_MODEL / "classes.json", target / "classes.json")
+        _write_encoder(pretrained, layers, kept + [0] * len(styles), target)
+    except Exception as error:  # the hub's client has errors of many kinds
+        cause = " ".join(str(error).split())[:200]
+        raise InputError(pretrained, f"is no model of ours and no XLM-R encoder that can be had: {cause}") from error

@@ -11,9 +11,13 @@ from kg_coref.training.heads import heads
 
 
 class TorchModel(Model):
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, dropout: float = 0) -> None:
+        """`dropout` stays on in the encoder, to make it err."""
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._net = open_network(folder).to(self._device)
+        for module in self._net.encoder.train(dropout > 0).modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = dropout
         self._heads = heads(self._net)
         super().__init__(folder)
 

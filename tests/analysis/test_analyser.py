@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from kg_coref import InputError, UsageError, read, resolve, resolve_all, to_record
 from kg_coref.analysis.analyser import MAX_SENTENCE_TOKENS
-from kg_coref.analysis.layout import paragraph_starts
 from kg_coref.analysis.trees import best_tree
+from kg_coref.reading.layout import paragraph_starts
 from tests.support import ROOT, article, entity_of, resolved
 
 

@@ -14,7 +14,7 @@ from kg_coref.knowledge.persons import Facts
 from kg_coref.knowledge.sources import dbpedia, ontology, wikidata
 from kg_coref.knowledge.sources.endpoint import local_endpoint
 from kg_coref.knowledge.sources.sheets import read_sheet
-from kg_coref.reading.files import READ_ERRORS, cause_of, kind_of, open_bytes, read_text
+from kg_coref.reading.files import READ_ERRORS, cause_of, decode, kind_of, open_bytes, read_bytes
 
 MAX_BYTES = 512 * 2**20
 
@@ -50,7 +50,7 @@ def read_facts(path: Path, source: str, current_on: datetime.date | None = None)
     kind = kind_of(path)
     try:
         with open_bytes(path) as stream:
-            text = unicodedata.normalize("NFC", read_text(stream, str(path), MAX_BYTES))
+            text = unicodedata.normalize("NFC", decode(read_bytes(stream, str(path), MAX_BYTES), str(path)))
         saved_on = datetime.date.fromtimestamp(path.stat().st_mtime)
         if kind in (".csv", ".tsv", ".txt"):
             facts = read_sheet(text, str(path), source, current_on, saved_on)

@@ -1,27 +1,19 @@
 """Terms in office from CSV: an extract of Wikidata, or a person's own sheet of names, offices and dates."""
 
-import csv
 import datetime
-import io
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
-from itertools import islice
+from functools import cache
 
 from kg_coref.errors import InputError
 from kg_coref.knowledge.persons import ITEM, Facts, Office, PublicPerson, Term, local_id
 from kg_coref.knowledge.places import place_called
-from kg_coref.languages import LANGUAGES, load_language
-from kg_coref.languages.wording import unaccented, words_of
+from kg_coref.languages import LANGUAGES, setting
 from kg_coref.reading.dates import parse_date
+from kg_coref.reading.tables import csv_table, heading_of
 
-_HEADER_WITHIN = 20  # rows
 _IDS = {"person_id": "person_qid, person id, qid, wikidata", "office_id": "position_qid, position id, office id"}
-
-
-@lru_cache(1000)
-def _heading(text: str) -> str:
-    return unaccented(" ".join(words_of(text)))
 
 
 @cache
@@ -30,31 +22,23 @@ def _words(heading: str = "") -> dict[str, str]:
 
     The language of `heading` has the last word: "M" is a man under "sex" and a woman under "lytis".
     """
-    tables = [load_language(code).sheet_words for code in LANGUAGES]
-    own = [table for table in tables if heading in map(_heading, table["gender"].split(","))]
+    tables = [setting(code, "sheet") for code in LANGUAGES]
+    own = [table for table in tables if heading in map(heading_of, table["gender"].split(","))]
     listed = [_IDS, *tables, *own]
     return {
-        _heading(word): meaning for table in listed for meaning, words in table.items() for word in words.split(",")
+        heading_of(word): meaning for table in listed for meaning, words in table.items() for word in words.split(",")
     }
 
 
-def _find_header(text: str, path: str) -> tuple[str, int, list[str], dict[str, int]]:
-    for delimiter in ",;\t|":
-        for number, row in enumerate(
-            islice(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), _HEADER_WITHIN)
-        ):
-            columns = {_words().get(_heading(cell), ""): at for at, cell in reversed(list(enumerate(row)))}
-            if {"office", "start"} <= columns.keys() and {"person", "surname"} & columns.keys():
-                return delimiter, number, row, columns
-    raise InputError(
-        path, "has no header row with columns for the name, the office and the start, such as name,office,start,end"
-    )
+def _columns(row: Sequence[str]) -> dict[str, int] | None:
+    columns = {_words().get(heading_of(cell), ""): at for at, cell in reversed(list(enumerate(row)))}
+    return columns if {"office", "start"} <= columns.keys() and {"person", "surname"} & columns.keys() else None
 
 
 def _date(cell: str) -> str:
     if not cell or re.fullmatch(r"\d{4}(-\d\d){0,2}|\?", cell):
         return cell
-    return "" if cell in "-–—" or _words().get(_heading(cell)) == "present" else parse_date(cell).isoformat()
+    return "" if cell in "-–—" or _words().get(heading_of(cell)) == "present" else parse_date(cell).isoformat()
 
 
 def _item(cell: str) -> str:
@@ -63,9 +47,13 @@ def _item(cell: str) -> str:
 
 def read_sheet(text: str, path: str, source: str, current_on: datetime.date | None, saved_on: datetime.date) -> Facts:
     """By default an extract with Wikidata ids is current on its latest date, and a sheet on the day it was saved."""
-    delimiter, header, headings, columns = _find_header(text, path)
-    sexes = _words(_heading(headings[columns["gender"]])) if "gender" in columns else {}
-    facts, reader = Facts(), csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    if (table := csv_table(text, _columns)) is None:
+        raise InputError(
+            path, "has no header row with columns for the name, the office and the start, such as name,office,start,end"
+        )
+    headings, columns, rows = table
+    sexes = _words(heading_of(headings[columns["gender"]])) if "gender" in columns else {}
+    facts = Facts()
 
     @cache
     def office_of(item: str, title: str, country: str) -> Office:
@@ -75,9 +63,9 @@ def read_sheet(text: str, path: str, source: str, current_on: datetime.date | No
             office = replace(office, id=local_id(title, country))
         return facts.offices.setdefault(office.id, office)
 
-    for row in islice(reader, header + 1, None):
+    for line, row in rows:
         cells = {meaning: " ".join(row[at].split()) for meaning, at in columns.items() if at < len(row)}
-        name, where = f"{cells.get('person', '')} {cells.get('surname', '')}".strip(), f"line {reader.line_num}"
+        name, where = f"{cells.get('person', '')} {cells.get('surname', '')}".strip(), f"line {line}"
         if not name or not cells.get("office"):
             facts.problems += [f"{where}: has no name or no office; skipped"] * any(map(str.strip, row))
             continue
@@ -86,7 +74,7 @@ def read_sheet(text: str, path: str, source: str, current_on: datetime.date | No
         except ValueError as error:
             facts.problems.append(f"{where}: {error}; skipped")
             continue
-        gender = sexes.get(_heading(cells.get("gender", "")), "")
+        gender = sexes.get(heading_of(cells.get("gender", "")), "")
         person = PublicPerson(
             _item(cells.get("person_id", "")) or local_id(name), (("", name),), gender * (gender in ("Masc", "Fem"))
         )

@@ -7,6 +7,7 @@ from kg_coref.knowledge.name_forms import NameForm, contains_words, initials, sa
 from kg_coref.knowledge.places import places
 from kg_coref.languages.wording import unaccented
 from kg_coref.resolution.entities import Entities
+from kg_coref.resolution.quoted import MARKS
 
 RULE = "A3"
 _REPEATED, _SHORTENED, _GUESSED = 0.99, 0.97, 0.8
@@ -122,16 +123,16 @@ def link_bracketed_acronyms(entities: Entities) -> None:
     """A text such as "Valstybinė mokesčių inspekcija (VMI)" defines its acronym, whatever the letters."""
     discourse = entities.discourse
     for mention, name in discourse.names.items():
-        tokens = discourse.name_tokens[mention]
-        if (
-            name.acronym
-            and tokens.start > 1
-            and discourse.words[tokens.start - 1 : tokens.stop + 1 : len(tokens) + 1] == ["(", ")"]
-        ):
-            before = tokens.start - 2 - (discourse.tokens[tokens.start - 2].upos == "PUNCT")
-            full = discourse.mention_at(before)
+        tokens, words = discourse.name_tokens[mention], discourse.words
+        is_quoted = tokens.start > 0 and words[tokens.start - 1] in MARKS
+        opening, closing = tokens.start - 1 - is_quoted, tokens.stop + is_quoted
+        is_bracketed = opening > 0 and words[opening] == "(" and words[closing : closing + 1] in ([")"], [","])
+        if is_bracketed and name.acronym:
+            full = discourse.mention_at(opening - 1 - (discourse.tokens[opening - 1].upos == "PUNCT"))
             if full in discourse.names and discourse.names[full].type == "ORG" and len(discourse.names[full].parts) > 1:
-                entities.join(mention, full, RULE, _SHORTENED, trusted=not name.item)
+                # Before a comma, the brackets may list a person's party and state.
+                is_trusted = not name.item and (words[closing] == ")" or len(discourse.names[full].parts) > 3)
+                entities.join(mention, full, RULE, _SHORTENED, trusted=is_trusted)
 
 
 def link_works(entities: Entities) -> None:

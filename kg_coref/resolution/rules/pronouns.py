@@ -6,6 +6,7 @@ from kg_coref.document import Kind
 from kg_coref.languages.language import Pronoun
 from kg_coref.resolution.discourse import NOBODY, Discourse
 from kg_coref.resolution.entities import Entities
+from kg_coref.resolution.phrases import phrases_of
 from kg_coref.resolution.syntax import NOMINAL
 
 _BACK, _FORWARD = 2, 1  # sentences
@@ -51,12 +52,26 @@ def separate_clause_mates(entities: Entities) -> None:
                 entities.keep_apart(discourse.mention_for(token), discourse.mention_for(mate))
 
 
+def separate_owners(entities: Entities) -> None:
+    """ "Juliet's nurse" is not Juliet, and "his lawyer" is not he."""
+    discourse, tokens = entities.discourse, entities.discourse.tokens
+    for at, token in enumerate(tokens):
+        owner, owned = discourse.mention_at(at), discourse.mention_at(token.head)
+        if token.deprel not in ("nmod", "det") or owner is None or owned is None or owner == owned:
+            continue
+        name, form = discourse.names.get(owner), discourse.pronoun(at)
+        is_person = name is not None and name.type == "PER" and discourse.described.get(token.head) != owner
+        is_title = bool(discourse.language.declension) and token.case == tokens[token.head].case
+        if (is_person and not is_title) or (form and form.kind in ("possessive", "own")):
+            entities.keep_apart(owner, owned)
+
+
 def link_to_nearest_person(entities: Entities) -> None:
     """The thesis's order: back within the sentence, two sentences back, then on within it and one forward."""
     discourse = entities.discourse
     persons = _persons_by_sentence(discourse)
     for token, form in _unresolved(entities, "personal", "possessive", "own", "reflexive"):
-        if form.person == "2":
+        if form.person == "2" or (form.kind in ("own", "reflexive") and discourse.odds_at(token) < _LEAST_ODDS):
             continue
         sentence = discourse.tokens[token].sentence
         near = [name for at in range(sentence - _BACK, sentence + _FORWARD + 1) for name in persons.get(at, ())]
@@ -67,6 +82,36 @@ def link_to_nearest_person(entities: Entities) -> None:
             before, after = same + before, after[len(same) :]
         for name in before + after:
             if _agrees(entities, form, name) and entities.join(discourse.mention_for(token), name, "A2", _NEAREST):
+                break
+
+
+def link_to_salient_phrase(entities: Entities) -> None:
+    """A2 beyond the thesis, for "he", "it" and "they": the agreeing phrase that is nearest, a subject or a person."""
+    discourse, by_sentence = entities.discourse, defaultdict(list)
+    for phrase in phrases_of(discourse, _LEAST_ODDS):
+        by_sentence[phrase.sentence].append(phrase)
+    for token, form in _unresolved(entities, "personal", "possessive"):
+        own = discourse.tokens[token]
+        if form.person != "3" or discourse.odds_at(token) < _LEAST_ODDS:
+            continue
+        speaks = own.head >= 0 and discourse.words[own.head] in discourse.language.speech_verbs
+        options = []
+        for phrase in (p for at in range(own.sentence - _BACK, own.sentence + 1) for p in by_sentence[at]):
+            is_person = entities[phrase.mention].is_person
+            agrees = all(
+                len({*pair} - {""}) < 2 for pair in ((form.gender, phrase.gender), (form.number, phrase.number))
+            )
+            if phrase.head < token and agrees and (phrase.is_nominal or entities.is_resolved(phrase.mention)):
+                salience = (
+                    2 * (phrase.token.deprel == "nsubj")
+                    + is_person * (1 + 6 * speaks)
+                    - (phrase.token.deprel == "nmod")
+                )
+                options.append(
+                    (salience - 2 * (own.sentence - phrase.sentence) - (token - phrase.head) / 30, phrase.mention)
+                )
+        for _, mention in sorted(options, reverse=True):
+            if entities.join(discourse.mention_for(token), mention, "A2", _NEAREST):
                 break
 
 
@@ -103,7 +148,7 @@ def _is_animate(discourse: Discourse, token: int) -> bool:
     return speaks or (mention in discourse.choices and discourse.choices[mention][NOBODY] < 0.5)
 
 
-def link_bound_pronouns(entities: Entities) -> None:
+def link_bound_pronouns(entities: Entities, rule: str = "binding") -> None:
     """Words like "savo", "свой" and "himself" mean the subject of their clause."""
     discourse = entities.discourse
     for token, form in _unresolved(entities, "own", "reflexive"):
@@ -118,4 +163,4 @@ def link_bound_pronouns(entities: Entities) -> None:
         antecedent = discourse.mention_for(subject)
         is_specific = entities[antecedent].names or len(entities[antecedent].mentions) > 1
         if is_specific or discourse.mentions[antecedent].kind == Kind.NOUN:
-            entities.join(discourse.mention_for(token), antecedent, "binding", _BOUND)
+            entities.join(discourse.mention_for(token), antecedent, rule, _BOUND)

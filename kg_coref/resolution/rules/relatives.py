@@ -35,7 +35,7 @@ def _word_before(discourse: Discourse, pronoun: int) -> int | None:
     return at if at >= first and (after_comma or not discourse.language.declension) else None
 
 
-def _modified_noun(discourse: Discourse, pronoun: int) -> int | None:
+def modified_noun(discourse: Discourse, pronoun: int) -> int | None:
     for clause in discourse.ancestors(pronoun):
         if discourse.tokens[clause].deprel in ("acl", "acl:relcl"):
             return discourse.tokens[clause].head if discourse.tokens[clause].head < pronoun else None
@@ -80,7 +80,7 @@ def link_relatives(entities: Entities, least_odds: float | None = None, only_if_
     """
     discourse = entities.discourse
     for pronoun in _relatives(entities):
-        adjacent, parsed = _word_before(discourse, pronoun), _modified_noun(discourse, pronoun)
+        adjacent, parsed = _word_before(discourse, pronoun), modified_noun(discourse, pronoun)
         if (adjacent is None and parsed is None) or (parsed is None and not discourse.language.declension):
             continue
         options = [noun for noun in (parsed, adjacent) if noun is not None and _agrees(discourse, pronoun, noun)]

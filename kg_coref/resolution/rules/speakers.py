@@ -27,14 +27,16 @@ def _is_quotation_mark(entities: Entities, token: int) -> bool:
     return own.text in '"„“”«»'
 
 
-def link_speakers(entities: Entities) -> None:
+def link_speakers(entities: Entities, rule: str = RULE, with_verbs: bool = True) -> None:
     discourse = entities.discourse
     for quotation in discourse.quotations:
         depth, selves, nested, others = 0, list[int](), list[int](), []
         for token in quotation.tokens:
             depth ^= _is_quotation_mark(entities, token)  # an "I" within a nested quotation may be someone else's
             form = discourse.pronoun(token)
-            if (form and (form.person, form.number) == ("1", "Sing")) or is_first_person_verb(entities, token):
+            if (form and (form.person, form.number) == ("1", "Sing")) or (
+                with_verbs and is_first_person_verb(entities, token)
+            ):
                 (nested if depth else selves).append(discourse.mention_for(token))
             elif not depth and form and form.person == "3" and form.kind in ("personal", "possessive") and form.gender:
                 others.append(discourse.mention_at(token))
@@ -44,9 +46,9 @@ def link_speakers(entities: Entities) -> None:
         confidence = _CONTINUED if quotation.cue is None else _CUED
         for at, mention in enumerate(selves):
             if speaker is not None:
-                entities.join(mention, speaker, RULE, confidence)
+                entities.join(mention, speaker, rule, confidence)
             elif at:
-                entities.join(mention, selves[0], RULE, _CUED)
+                entities.join(mention, selves[0], rule, _CUED)
         if speaker is not None and not depth:
             for mention in nested:
                 entities.keep_apart(mention, speaker)

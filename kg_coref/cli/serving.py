@@ -1,14 +1,13 @@
-"""Commands that need heavy imports: the server, and exporting a model."""
+"""`kg-coref serve`."""
 
 import os
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kg_coref import Document, KnowledgeGraph, UsageError, read
+from kg_coref import KnowledgeGraph
 from kg_coref.cli import options
-from kg_coref.cli.output import fail_if, tell
+from kg_coref.cli.output import tell
 from kg_coref.server.settings import Settings
 
 
@@ -35,18 +34,3 @@ def serve(
     token = os.environ.get("KG_COREF_TOKEN") or None
     settings = Settings(excerpts_only, timeout, max_answer * 2**20, token, tuple(cors_origin or ["*"]))
     run(KnowledgeGraph(store), settings, host, port, lambda url: tell(f"Serving {store} at {url}"))
-
-
-def export_model(
-    source: Annotated[Path, typer.Argument(help="A trained checkpoint, or an exported model.")],
-    target: Annotated[Path, typer.Argument(help="The folder to write, for --model.")],
-    calibrate: Annotated[list[Path], typer.Option(metavar="PATH", help="A few articles a language; may be repeated.")],
-) -> None:
-    """Export a trained network to int8 ONNX. Needs the `train` extra."""
-    try:
-        from kg_coref.training.export import export
-    except ImportError as error:
-        raise UsageError(f"{error.name} is missing; install kg-coref with its `train` extra") from error
-    documents = list(read(calibrate))
-    fail_if([error for error in documents if not isinstance(error, Document)])
-    export(source, target, [document.text for document in documents if isinstance(document, Document)])

@@ -1,15 +1,13 @@
 """NIF as GERBIL exchanges it: contexts come in, and go out with their named entities."""
 
-import unicodedata
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterator
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from kg_coref.document import NAME_CLASSES, Annotation, Kind
 from kg_coref.graph.vocabulary import ITSRDF, KG, NIF, RDF, WD
 from kg_coref.linking.profiles import digest
+from kg_coref.reading.layout import Composed
 
 _NOT_IN_KNOWLEDGE_BASE = "http://aksw.org/notInWiki/"  # GERBIL's namespace for entities that it cannot look up
 
@@ -28,17 +26,9 @@ def context(name: NamedNode, text: str) -> list[Quad]:
     return [Quad(node, *pair) for pair in [*about, (NIF.beginIndex, Literal(0)), (NIF.endIndex, Literal(len(text)))]]
 
 
-def _original_offsets(text: str) -> Callable[[int], int]:
-    """Annotations count in NFC, and the caller in the text as it was sent."""
-    starts = [at for at, char in enumerate(text) if not at or not unicodedata.combining(char)] + [len(text)]
-    sizes = (len(unicodedata.normalize("NFC", text[a:b])) for a, b in pairwise(starts))
-    composed = [0, *accumulate(sizes)]
-    return lambda offset: starts[min(bisect_left(composed, offset), len(starts) - 1)]
-
-
 def phrases(context: NamedNode, text: str, annotation: Annotation, *, every_mention: bool) -> Iterator[Quad]:
     """A phrase for each name, or with `every_mention` also for the pronouns and nouns linked to one."""
-    resolution, original = annotation.resolution, _original_offsets(text)
+    resolution, original = annotation.resolution, Composed(text).original
     for at, chain in enumerate(resolution.chains):
         entity = NamedNode(
             WD.iri + chain.wikidata if chain.wikidata else _NOT_IN_KNOWLEDGE_BASE + digest(context.value, at)

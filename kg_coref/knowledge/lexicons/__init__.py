@@ -1,0 +1,1 @@
+"""Semantic bases and word vectors that the user supplies."""
