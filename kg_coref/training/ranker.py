@@ -84,7 +84,7 @@ def fit_weights(examples: Sequence[Decision], epochs: int = 8, decay: float = 0.
     return {name: values.detach().numpy() for name, values in weights.items()}
 
 
-def fit_ranker(documents: Iterable[Document], model: Path, target: Path, dropout: float = 0.15) -> None:
+def fit_ranker(documents: Iterable[Document], model: Path, target: Path, dropout: float = 0.25) -> None:
     """Write the weights that resolution/ranker.py reads. Each document needs its language and its chains."""
     network, examples = TorchModel(model, dropout), []
     for document in documents:

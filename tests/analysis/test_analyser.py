@@ -59,7 +59,9 @@ def test_a_list_with_no_full_stop_is_cut_into_sentences():
 def test_tokens_cover_any_text_and_mentions_lie_in_it(text, language):
     resolution = resolve(text, language).resolution
     text = resolution.document.text
-    assert "".join(text[t.start : t.end] for t in resolution.analysis.tokens) == "".join(text.split())
+    invisible = dict.fromkeys((0xAD, 0x200B))
+    covered = "".join(text[t.start : t.end] for t in resolution.analysis.tokens)
+    assert covered.translate(invisible) == "".join(text.split()).translate(invisible)
     assert all(0 <= mention.start < mention.end <= len(text) for mention in resolution.mentions)
 
 

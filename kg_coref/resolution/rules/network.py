@@ -10,7 +10,7 @@ from kg_coref.resolution.evidence import Evidence, Option
 RULE = "model"
 # A wrong link is worse than a missing one, and worst where it puts words or deeds on a person.
 _LEAST_CONFIDENCE, _LEAST_FOR_PERSON = 0.5, 0.6
-_LEAST_IN_CORPUS = 0.35  # no graph is built in a benchmark's convention, where a miss costs as much
+_LEAST_IN_CORPUS = 0.3  # no graph is built in a benchmark's convention, where a miss costs as much
 Judge = Callable[[int, Sequence[Option]], Sequence[float]]
 
 
