@@ -7,13 +7,16 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
 
 import kg_coref
 from kg_coref import Document
+from kg_coref.formats.building import clusters_of
 from kg_coref.graph.writer import writing
+from kg_coref.markup import Markable, Markup, Reference
 from kg_coref.search.index import catch_up
 
 ROOT = Path(__file__).parents[1]
@@ -91,3 +94,27 @@ def serving(store, *options, token=""):
             yield line.split()[-1].rstrip("/"), process
         finally:
             process.terminate()
+
+
+def marked(text, id="a", language="en", links=()):
+    """A corpus document from "[Eva]1 sang. [She]1 left". `links` are (referent, antecedent, code), by mention number."""
+    plain, mentions, opened = "", [], []
+    for part in re.split(r"(\[|\]\d+)", text):
+        if part == "[":
+            opened.append(len(plain))
+        elif part.startswith("]"):
+            mentions.append((part[1:], Markable.at(opened.pop(), len(plain))))
+        else:
+            plain += part
+    references = tuple(Reference(mentions[a][1], (mentions[b][1],), code) for a, b, code in links)
+    return Document(id, plain, language, markup=Markup(clusters=clusters_of(mentions), references=references))
+
+
+def chains_of(document):
+    """Each chain of several mentions. Offsets count letters only, since tokenised formats do not keep spaces."""
+    letters = [0, *accumulate(not char.isspace() and char != "_" for char in document.text)]
+    chains = (
+        frozenset(tuple((letters[start], letters[end]) for start, end in mention.spans) for mention in cluster.mentions)
+        for cluster in document.markup.clusters
+    )
+    return {chain for chain in chains if len(chain) > 1}

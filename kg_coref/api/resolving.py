@@ -39,10 +39,12 @@ def resolve(
     date: datetime.date | None = None,
     *,
     resolver: str | Resolver = "hybrid",
+    convention: str = "news",
     persons: Directory | None = None,
 ) -> Annotation:
     """Annotate one text. Raises InputError if it is too long or in none of our languages."""
-    [result] = resolve_all([Document("text", text, language, date)], resolver=resolver, persons=persons)
+    document = Document("text", text, language, date)
+    [result] = resolve_all([document], resolver=resolver, convention=convention, persons=persons)
     if isinstance(result, InputError):
         raise result
     return result

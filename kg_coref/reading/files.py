@@ -7,7 +7,7 @@ import lzma
 import os
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -43,6 +43,9 @@ def file_id(path: Path) -> str:
 
 def decode(data: bytes, source: str, language: str | None = None, declared: str | None = None) -> str:
     """`declared` is the encoding that the file itself names."""
+    with suppress(UnicodeError):  # a guess can prefer a code page to valid UTF-8
+        if b"\0" not in data:
+            return data.decode("utf-8-sig")
     from charset_normalizer import from_bytes
 
     languages = [language] if language in LANGUAGES else _LIKELIEST

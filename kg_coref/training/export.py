@@ -109,7 +109,11 @@ def export(source: Path, target: Path, texts: Iterable[str], *, in_float: bool =
     if source.resolve() == target.resolve():
         raise UsageError("a model is exported to another folder than its own")
     net = open_network(source)
-    peaks = None if in_float else _input_peaks(net, _first_windows(Tokenizer.from_file(str(source / "tokenizer.json")), texts))
+    peaks = (
+        None
+        if in_float
+        else _input_peaks(net, _first_windows(Tokenizer.from_file(str(source / "tokenizer.json")), texts))
+    )
     if peaks == {}:
         raise UsageError("exporting to int8 needs some text to calibrate on")
     copy_description(source, target)

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -57,7 +55,9 @@ def test_failures_have_a_cause_and_no_traceback(tmp_path, arguments, status, cau
     assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (status, True, False)
 
 
-def test_starting_up_imports_nothing_heavy():
-    heavy = {"torch", "onnxruntime", "rdflib", "fastapi", "dateparser"}
-    code = f"import sys, kg_coref.cli; print({heavy} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+@pytest.mark.parametrize("arguments", [["--help"], ["query", "top-entities"]])
+def test_starting_up_imports_nothing_heavy(examples, arguments):
+    done = run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1", "KG_COREF_STORE": str(examples.storage.folder)})
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, "pyoxigraph" in imported) == (0, True)
+    assert not imported & {"numpy", "torch", "onnxruntime", "tokenizers", "rdflib", "fastapi", "uvicorn", "dateparser"}

@@ -1,78 +1,95 @@
 import json
-import math
+import re
 
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
-from transformers import BertConfig, BertModel
+from transformers import XLMRobertaConfig, XLMRobertaModel
 
-from kg_coref import read, resolve_all
+from kg_coref import UsageError, read, resolve_all
 from kg_coref.analysis.analyser import analyse
-from kg_coref.analysis.runtime import SHIPPED_MODEL, OnnxModel
-from kg_coref.training import corpora
-from kg_coref.training.distil import distil, silver_record
-from kg_coref.training.fit import fit
-from kg_coref.training.prepare import prepare
+from kg_coref.analysis.runtime import SHIPPED_MODEL, OnnxModel, model_digest
+from kg_coref.api.corpora import corpus_writer, read_corpus
+from kg_coref.formats.records import to_corpus_document
+from kg_coref.training import course, fit
+from kg_coref.training.course import Course, run_course
+from kg_coref.training.distil import distil
 from kg_coref.training.torch_model import TorchModel
 from tests.support import ROOT, run
 
 DOCUMENTS = list(read(ROOT / "examples" / "news.jsonl"))
 
 
-@pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("corpus")
-    resolutions = [annotation.resolution for annotation in resolve_all(DOCUMENTS[:2])]
-    records = [silver_record(r) | {"lemmas": [token.lemma for token in r.analysis.tokens]} for r in resolutions]
-    lines = "".join(json.dumps(record) + "\n" for record in records)
-    (folder / "lt_news.train.jsonl").write_text(lines)
-    (folder / "lt_wire.raw.jsonl").write_text(json.dumps({"id": "a", "text": DOCUMENTS[0].text, "words": []}))
-    return folder
+def written(format, target):
+    with corpus_writer(format, target) as writer:
+        for annotation in resolve_all(DOCUMENTS[:2]):
+            writer.write(to_corpus_document(annotation))
+    return target
 
 
-def test_the_shipped_files_rebuild_the_network_that_they_run():
-    torch_model, onnx_model = TorchModel(SHIPPED_MODEL), OnnxModel()
-    same = [
-        a.upos == b.upos and a.head == b.head
-        for document in DOCUMENTS
-        for a, b in zip(
-            *(analyse(m, document, document.language).tokens for m in (torch_model, onnx_model)), strict=True
-        )
-    ]
-    assert np.mean(same) > 0.93
+def agreement(first, second):
+    tokens = ((analyse(model, d, d.language).tokens for model in (first, second)) for d in DOCUMENTS[:3])
+    return np.mean([(a.upos, a.head) == (b.upos, b.head) for pair in tokens for a, b in zip(*pair, strict=True)])
 
 
-def test_training_starts_from_the_shipped_files(corpus, tmp_path):
-    losses = []
-    fit(corpus, SHIPPED_MODEL, tmp_path, 1, on_step=lambda _, parts: losses.append(sum(parts.values())))
-    assert math.isfinite(losses[0])
-    distil(corpus, tmp_path, tmp_path, "lt")
-    [record] = corpora.records(tmp_path / "lt_news_silver.train.jsonl.xz")
-    assert "Rasa Petraitė" in {
-        record["text"][record["words"][a][0] : record["words"][b - 1][1]] for a, b, _ in record["names"]
-    }
+@pytest.fixture
+def small_encoder(tmp_path):
+    tokenizer, folder = (SHIPPED_MODEL / "tokenizer.json").read_bytes(), tmp_path / "encoder"
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 64, "num_hidden_layers": 2}
+    pieces = len(json.loads(tokenizer)["model"]["vocab"])
+    (config := XLMRobertaConfig(vocab_size=pieces, max_position_embeddings=514, **sizes)).save_pretrained(folder)
+    weights = {name: values.numpy() for name, values in XLMRobertaModel(config).state_dict().items()}
+    save_file(weights, folder / "model.safetensors")
+    (folder / "tokenizer.json").write_bytes(tokenizer)
+    return str(folder)
 
 
-def test_a_new_network_learns_and_is_exported(corpus, tmp_path):
-    tokenizer = (SHIPPED_MODEL / "tokenizer.json").read_bytes()
-    sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 64, "num_hidden_layers": 1}
-    config = BertConfig(vocab_size=len(json.loads(tokenizer)["model"]["vocab"]), **sizes)
-    config.save_pretrained(tmp_path)
-    save_file(
-        {name: values.numpy() for name, values in BertModel(config).state_dict().items()},
-        tmp_path / "model.safetensors",
-    )
-    (tmp_path / "tokenizer.json").write_bytes(tokenizer)
-    losses = []
-    prepare(corpus, tmp_path / "start", str(tmp_path), layers=1)
-    fit(
-        corpus,
-        tmp_path / "start",
-        tmp_path / "trained",
-        25,
-        on_step=lambda _, parts: losses.append(sum(parts.values())),
-    )
-    assert np.mean(losses[-5:]) < np.mean(losses[:5])
-    done = run("export-model", tmp_path / "trained", tmp_path / "exported", "--calibrate", ROOT / "examples")
-    assert done.returncode == 0, done.stderr
-    assert len(next(resolve_all(DOCUMENTS, model=tmp_path / "exported")).resolution.analysis.tokens) > 100
+def test_the_shipped_files_rebuild_the_network_that_they_run(tmp_path):
+    assert not run("export-model", tmp_path, "--float").returncode
+    torch_model = TorchModel(SHIPPED_MODEL)
+    assert agreement(torch_model, OnnxModel()) > 0.93
+    assert agreement(torch_model, OnnxModel(tmp_path)) > 0.99
+
+
+def test_one_command_adapts_the_shipped_model_to_the_thesiss_format(tmp_path):
+    done = run("train", written("lcc", tmp_path / "lcc"), "-o", tmp_path / "own", "--steps", "2")
+    assert re.search(r"step 2 of 2: .*\d\.\d", done.stderr), done.stderr
+    assert model_digest(tmp_path / "own") != model_digest(SHIPPED_MODEL)
+    resolved = run("resolve", "--language", "en", "--model", tmp_path / "own", stdin="Eva Lind sang. She was glad.")
+    assert len(json.loads(resolved.stdout)["entities"][0]["mentions"]) == 2
+
+
+def test_a_new_encoder_learns_and_goes_on_after_an_interruption(small_encoder, tmp_path, monkeypatch):
+    documents, losses = list(read_corpus(written("corpus", tmp_path / "a.jsonl"))), {}
+
+    def watched(*arguments):
+        def on_step(step, parts):
+            assert step not in losses
+            losses[step] = sum(parts.values())
+            if step == 9:
+                raise KeyboardInterrupt
+
+        fit.fit(*arguments[:-1], on_step)
+
+    monkeypatch.setattr(course, "fit", watched)
+    plan = Course(small_encoder, layers=1, steps=25, rate=1e-3)
+    with pytest.raises(KeyboardInterrupt):
+        run_course(documents, tmp_path / "own", plan)
+    with pytest.raises(UsageError, match="unfinished run with other corpora"):
+        run_course(documents[:1], tmp_path / "own", plan)
+    run_course(documents, tmp_path / "own", plan)
+    assert list(losses) == list(range(25))
+    assert np.mean([losses[step] for step in range(20, 25)]) < np.mean([losses[step] for step in range(5)])
+    assert len(next(resolve_all(DOCUMENTS, model=tmp_path / "own")).resolution.analysis.tokens) > 100
+
+
+def test_a_teacher_labels_raw_text(tmp_path):
+    distil(DOCUMENTS[:1], SHIPPED_MODEL, tmp_path / "silver.jsonl")
+    [document] = read_corpus(tmp_path / "silver.jsonl")
+    assert "Rasa Petraitė" in {document.text[start:end] for start, end, _ in document.markup.names}
+    assert document.markup.clusters
+
+
+def test_a_gpu_that_is_not_there_is_named():
+    done = run("resolve", "--device", "cuda", "--language", "en", stdin="Eva sang.")
+    assert (done.returncode, "onnxruntime-gpu" in done.stderr) == (2, True)
