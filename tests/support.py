@@ -97,7 +97,7 @@ def serving(store, *options, token=""):
 
 
 def marked(text, id="a", language="en", links=()):
-    """A corpus document from "[Eva]1 sang. [She]1 left". `links` are (referent, antecedent, code), by mention number."""
+    """A corpus document from "[Eva]1 sang. [She]1 left". `links` are (mention, antecedent, code), by number."""
     plain, mentions, opened = "", [], []
     for part in re.split(r"(\[|\]\d+)", text):
         if part == "[":

@@ -15,7 +15,7 @@ from kg_coref.resolution.syntax import Syntax
 _UNDECLINED, _ODDLY_UNDECLINED = -0.5, -2.0
 _MISPLACED_NOMINATIVE = -2.5
 _BARE_LOCATIVE = -5.0  # "Christine" looks like "in Christinas", but a person is no place
-_TAGGED_CASE, _TAGGED_GENDER, _TAGGED_NUMBER, _TAGGED_LEMMA = 3.0, 1.5, 2.0, 1.2
+_TAGGED_CASE, _TAGGED_GENDER, _TAGGED_NUMBER, _TAGGED_LEMMA = 3.0, 1.0, 2.0, 1.5
 _LISTED, _OTHER_FORM, _SEEN_NOMINATIVE = 5.0, 1.5, 3.0
 _TEXT_SHARE = 0.3  # the text may pick the stem, but should not turn Соколова into a case of her husband
 _SURE_MARGIN = 4.0
@@ -41,6 +41,11 @@ def _case_vote(token: Token, cases: Set[str]) -> float:
     if token.case in cases:
         return _TAGGED_CASE
     return _TAGGED_CASE / 2 if token.case not in ("", "Nom") and "Nom" not in cases else 0
+
+
+def _is_lemma(base: str, token: Token) -> bool:
+    """The tagger leaves a word that it does not know as it is, which tells nothing against its own case tag."""
+    return base == plain(token.lemma) and (token.case == "Nom" or base != plain(token.text))
 
 
 class BaseForms:
@@ -74,8 +79,8 @@ class BaseForms:
         if self._language.head_is_last or name_type == "PER":
             return words[-1]
         text = self._syntax.text
-        heads = (w for w in words if w.token.upos != "ADJ" and not text.startswith("-", w.start + len(w.text)))
-        return next(heads, words[-1])
+        heads = [w for w in words if w.token.upos != "ADJ" and not text.startswith("-", w.start + len(w.text))]
+        return next((word for word in heads if word.token.case), heads[0] if heads else words[-1])  # "The Timesa"
 
     def _misplaced_nominative(self, name: Name) -> float:
         """An object, or a name after a preposition, is in no nominative, whatever its tag says."""
@@ -110,7 +115,7 @@ class BaseForms:
             if PERSON in reading.paradigm.uses and case in reading.cases and reading.paradigm.gender in ("", gender)
         ]
         for reading in fitting:
-            score = reading.paradigm.weight + _TAGGED_LEMMA * (reading.base == plain(word.token.lemma))
+            score = reading.paradigm.weight + _TAGGED_LEMMA * _is_lemma(reading.base, word.token)
             listed = self._listed(reading.base, gender) if given else 0
             options.append((score + listed, self._from_text(word, reading.base, True), reading))
         listed = self._listed(word.plain, gender) if given else 0
@@ -158,7 +163,7 @@ class BaseForms:
             + _case_vote(token, reading.cases)
             + _TAGGED_GENDER * (paradigm.gender in ("", token.gender))
             + _TAGGED_NUMBER * ((token.number == "Sing") == (paradigm.number == "Sing"))
-            + _TAGGED_LEMMA * (1 + (token.upos == "NOUN")) * (reading.base == plain(token.lemma))
+            + _TAGGED_LEMMA * (1 + (token.upos == "NOUN")) * _is_lemma(reading.base, token)
             + _LISTED * (reading.base in self._language.places)
             + self._from_text(word, reading.base, True)
         )
@@ -177,7 +182,7 @@ class BaseForms:
             return Restored(unchanged, token.gender, number=token.number)
         as_it_stands = _TAGGED_CASE * (1 + (token.case == "Nom")) + self._from_text(head, head.plain, False)
         as_it_stands += self._misplaced_nominative(name) * (token.case == "Nom")
-        if self._noun_score(head, best) <= as_it_stands + _TAGGED_LEMMA * (plain(token.lemma) == head.plain):
+        if self._noun_score(head, best) <= as_it_stands + _TAGGED_LEMMA * _is_lemma(head.plain, token):
             return Restored(unchanged, token.gender, number=token.number)
         changes = {head: best}
         for word in self._modifiers(words, head, best):

@@ -27,6 +27,13 @@ from tests.support import ROOT, entity_of, resolved
         ("pl", "Rozmawialiśmy z [Markiem Zawadzkim].", "Marek Zawadzki"),
         ("pl", "Nagrodę wręczono [Katarzynie Majewskiej].", "Katarzyna Majewska"),
         ("pl", "Spotkanie odbyło się w [Rzeszowie].", "Rzeszów"),
+        ("ru", "Об этом говорят в [Министерстве здравоохранения].", "Министерство здравоохранения"),
+        ("ru", "Засуха началась в [Забайкалье].", "Забайкалье"),
+        ("pl", "Koncert odbył się w [Lesznie].", "Leszno"),
+        ("pl", "Spędzili lato na [Pomorzu].", "Pomorze"),
+        ("pl", "Pociąg jedzie do [Inowrocławia].", "Inowrocław"),
+        ("pl", "Ustawa nie podoba się [Demokratom].", "Demokraci"),
+        ("pl", "To stolica [Bizancjum].", "Bizancjum"),
         ("pl", "To decyzja [Sądu Najwyższego].", "Sąd Najwyższy"),
     ],
 )

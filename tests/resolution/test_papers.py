@@ -26,7 +26,8 @@ LMF = """<?xml version="1.0" encoding="UTF-8"?>
 BASES = {
     "lmf": {"a.xml": LMF},
     "omw": {
-        "a.tab": "# Test\tpor\t-\t-\n00000001-n\tlemma\tcarro\n00000001-n\tlemma\tautomóvel\n00000002-n\tlemma\tveículo\n",
+        "a.tab": "# Test\tpor\t-\t-\n00000001-n\tlemma\tcarro\n00000001-n\tlemma\tautomóvel\n"
+        "00000002-n\tlemma\tveículo\n",
         "data.noun": "00000001 06 n 01 car 0 001 @ 00000002 n 0000 | a car\n",
     },
     "ontopt": {
@@ -36,7 +37,8 @@ OntoPT:2 a OntoPT:NomeSynset ; OntoPT:formaLexical "veículo" ; OntoPT:hiperonim
     },
     "contopt": {"a.txt": "1 : nome : carro(1.2);automóvel(0.8);\n2 : nome : veículo(2.0);\n2 HIPERONIMO_DE 1 : 1.1\n"},
     "conceptnet": {
-        "a.csv": "/a/[1]\t/r/Synonym\t/c/pt/carro/n\t/c/pt/automóvel\t{}\n/a/[2]\t/r/IsA\t/c/pt/carro\t/c/pt/veículo\t{}\n"
+        "a.csv": "/a/[1]\t/r/Synonym\t/c/pt/carro/n\t/c/pt/automóvel\t{}\n"
+        "/a/[2]\t/r/IsA\t/c/pt/carro\t/c/pt/veículo\t{}\n"
     },
 }
 
@@ -113,7 +115,7 @@ def test_vector_files(name, content, tmp_path):
         ),
         ("acronym", "A Universidade Federal do Pará (UFPA) abriu. A UFPA tem vagas.", "Universidade", "UFPA"),
         ("predicate_nominative", "Rita Lemos é a diretora da escola. A diretora saiu.", "Rita", "diretora"),
-        ("relative_pronoun", "A ponte que caiu ontem era de pedra. A ponte será refeita.", "ponte", "que"),
+        ("relative_pronoun", "A ponte, a qual caiu ontem, era de pedra. A ponte será refeita.", "ponte", "qual"),
         ("proper_noun_match", "Rita Lemos Costa falou ontem. Depois Rita Costa saiu.", "Rita", "Rita#2"),
         ("partial_proper_noun_match", "Rita Lemos falou ontem. Depois Lemos saiu.", "Rita", "Lemos#2"),
     ],
