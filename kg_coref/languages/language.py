@@ -120,6 +120,9 @@ class Language:
         """Name -> sex. News is full of foreigners, so other languages' names count, after this one's own."""
         return {name: gender for code in (*LANGUAGES, self.code) for name, gender in _given_names(code).items()}
 
+    def nicknames_of(self, name: str) -> set[str]:
+        return {other for group in self._nicknames if name in group for other in group}
+
     def are_nicknames(self, first: str, second: str) -> bool:
         return any(first in group and second in group for group in self._nicknames)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kg_coref.document import Resolution
 from kg_coref.knowledge.person_names import FAR, PersonName, name_distance, person_name
-from kg_coref.languages.sounds import distance
+from kg_coref.languages.sounds import distance, pronunciations
 from kg_coref.linking.likeness import is_one_story, likeness, naming
 from kg_coref.linking.profiles import Profile, names_beside, story_of
 
@@ -60,12 +60,21 @@ def witnesses_of(resolution: Resolution, profiles: dict[int, Profile]) -> dict[i
     }
 
 
+def _is_familiar_form(own: PersonName, other: PersonName) -> bool:
+    """A translator may write "Уильям" where the original has "Bill"."""
+    forms = (pronunciations(name, other.language) for name in other.language.nicknames_of(other.words[0].base))
+    return any(distance(own.sounds(own.words[0]), form) <= _MISSPELLED / 2 for form in forms)
+
+
 def _misspelling(own: PersonName, other: PersonName) -> float:
     """The distance of two full names, where one of the given name and the surname agrees."""
     ends = [(own.words[at], other.words[at]) for at in (0, -1)]
-    if ends[0][0].base != ends[0][1].base and all(word.base in own.language.given_names for word in ends[0]):
+    given, surname = (distance(own.sounds(a, True), other.sounds(b, True)) for a, b in ends)
+    if _is_familiar_form(own, other):
+        given = min(given, _MISSPELLED)
+    elif ends[0][0].base != ends[0][1].base and all(word.base in own.language.given_names for word in ends[0]):
         return FAR
-    near, far = sorted(distance(own.sounds(a, True), other.sounds(b, True)) for a, b in ends)
+    near, far = sorted((given, surname))
     return 1 + near + far if near <= _MISSPELLED / 2 and far <= _MISSPELLED else FAR
 
 
@@ -81,7 +90,12 @@ def _distance(own: Witness, other: Witness) -> float:
         found = min(name_distance(name, fuller._replace(parts=(surname,))) for surname in surnames)
         return found if found <= (_TRANSCRIBED if name.language.transcribes_names else _DECLINED) else FAR
     found = name_distance(name, fuller)
-    return _misspelling(name, fuller) if found >= FAR and not (own.has_relatives or other.has_relatives) else found
+    if found < FAR or own.has_relatives or other.has_relatives:
+        return found
+    if len(name.parts) > len(fuller.parts) and name.parts[0].base not in name.language.given_names:
+        # The genitive before a name can be taken for a part of it, as in "губернатор Техаса Грег Эбботт".
+        found = name_distance(name._replace(parts=name.parts[1:]), fuller) + _TRANSCRIBED
+    return min(found, _misspelling(name, fuller))
 
 
 def may_borrow(witness: Witness) -> bool:

@@ -15,7 +15,7 @@ from kg_coref.resolution.syntax import Syntax
 _UNDECLINED, _ODDLY_UNDECLINED = -0.5, -2.0
 _MISPLACED_NOMINATIVE = -2.5
 _BARE_LOCATIVE = -5.0  # "Christine" looks like "in Christinas", but a person is no place
-_TAGGED_CASE, _TAGGED_GENDER, _TAGGED_NUMBER, _TAGGED_LEMMA = 3.0, 1.0, 2.0, 1.5
+_TAGGED_CASE, _TAGGED_GENDER, _TAGGED_NUMBER, _TAGGED_LEMMA = 3.0, 1.5, 2.0, 1.2
 _LISTED, _OTHER_FORM, _SEEN_NOMINATIVE = 5.0, 1.5, 3.0
 _TEXT_SHARE = 0.3  # the text may pick the stem, but should not turn Соколова into a case of her husband
 _SURE_MARGIN = 4.0
@@ -122,6 +122,7 @@ class BaseForms:
         if fitting or case != "Nom":
             listed = min(listed, _LISTED / 2)
         undeclined = _UNDECLINED if self._language.undeclined.search(word.plain) else _ODDLY_UNDECLINED
+        undeclined += _TAGGED_LEMMA * 0.75 * (plain(word.token.lemma) == word.plain)
         options.append((undeclined + listed, self._from_text(word, word.plain, False), None))
         score, from_text, best = max(options, key=lambda option: option[0] + option[1])
         return score + _TEXT_SHARE * from_text, best
@@ -163,7 +164,7 @@ class BaseForms:
             + _case_vote(token, reading.cases)
             + _TAGGED_GENDER * (paradigm.gender in ("", token.gender))
             + _TAGGED_NUMBER * ((token.number == "Sing") == (paradigm.number == "Sing"))
-            + _TAGGED_LEMMA * (1 + (token.upos == "NOUN")) * _is_lemma(reading.base, token)
+            + _TAGGED_LEMMA * (1 + (token.upos == "NOUN")) * (reading.base == plain(token.lemma))
             + _LISTED * (reading.base in self._language.places)
             + self._from_text(word, reading.base, True)
         )
@@ -182,7 +183,7 @@ class BaseForms:
             return Restored(unchanged, token.gender, number=token.number)
         as_it_stands = _TAGGED_CASE * (1 + (token.case == "Nom")) + self._from_text(head, head.plain, False)
         as_it_stands += self._misplaced_nominative(name) * (token.case == "Nom")
-        if self._noun_score(head, best) <= as_it_stands + _TAGGED_LEMMA * _is_lemma(head.plain, token):
+        if self._noun_score(head, best) <= as_it_stands + _TAGGED_LEMMA * (plain(token.lemma) == head.plain):
             return Restored(unchanged, token.gender, number=token.number)
         changes = {head: best}
         for word in self._modifiers(words, head, best):

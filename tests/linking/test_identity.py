@@ -3,6 +3,8 @@ import random
 import pytest
 
 from kg_coref import KnowledgeGraph, UsageError, read
+from kg_coref.linking.profiles import Profile
+from kg_coref.linking.stories import Witness, with_echo
 from tests.support import ROOT, article, entity_of, individual, quads, resolved
 
 JAN = article("jan", "Poseł Jan Kowal odwiedził wczoraj szkołę.", "pl")
@@ -192,3 +194,31 @@ def test_a_crowded_surname_gives_no_echo_whichever_came_first(graph, monkeypatch
     assert individual(graph, "ticker", "Brenton") != individual(graph, "report", "Jeff Brenton")
     graph.remove(["again"])
     assert individual(graph, "ticker", "Brenton") == individual(graph, "report", "Jeff Brenton")
+
+
+RUSSIAN_STORY = " Голосование в Сенате США было отложено, сообщает Reuters из Вашингтона."
+
+
+@pytest.mark.parametrize(
+    ("original", "transcribed", "is_same"),
+    [
+        ("Bill Brenton", "Уильям Брентон", True),
+        ("Bill Brenton", "Роберт Брентон", False),
+        ("Oriol Desclaig", "Ориол Десклач", True),
+    ],
+)
+def test_a_translators_form_of_a_name(graph, original, transcribed, is_same):
+    russian = article("ru", f"Сенатор {transcribed} потребовал расследования." + RUSSIAN_STORY, "ru", "2018-09-29")
+    graph.ingest([article("en", f"Senator {original} asked for an inquiry." + STORY, "en", "2018-09-29"), russian])
+    assert (individual(graph, "en", original) == individual(graph, "ru", transcribed)) == is_same
+
+
+@pytest.mark.parametrize(
+    ("name", "echo"), [("Орегон Джефф Брентон", ("en", "Jeff Brenton")), ("Пол Джефф Брентон", ())]
+)
+def test_a_place_that_was_taken_into_a_name_is_passed_over(name, echo):
+    own, other = (
+        Witness(language, "2018-09-29", Profile("Person", language, text), ("a", "b", "c"), False)
+        for language, text in (("ru", name), ("en", "Jeff Brenton"))
+    )
+    assert with_echo(own, [other]).echo == echo
