@@ -4,6 +4,7 @@ usage: replay.py SMALL_STORE NEW_STORE DOCUMENTS
 """
 
 import datetime
+import gc
 import random
 import sys
 import time
@@ -16,23 +17,27 @@ from kg_coref.graph.nodes import Graph
 from kg_coref.graph.staging import stage
 from kg_coref.graph.vocabulary import KG, RDF
 from kg_coref.graph.writer import writing
+from kg_coref.languages import load_language
+from kg_coref.languages.wording import unaccented
 from kg_coref.search.index import catch_up
 from kg_coref.semantics.statements import annotate
 
 CONSONANTS = dict(zip("bdgklmnprstvz", "бдгклмнпрствз", strict=True))
 VOWELS = dict(zip("aeiou", "аеиоу", strict=True))
 UNCHANGED = 8  # one round in so many keeps its names, so that some individuals are in many documents
-COMMIT_EVERY = 200
+COMMIT_EVERY = 100
 
 
 def varied(analysis, turn):
-    """Persons and organisations get other first letters, the same in every language. Places stay."""
-    chance, text = random.Random(turn), list(analysis.document.text)
-    latin = [chance.choice(list(letters)) for letters in (CONSONANTS, VOWELS, CONSONANTS)]
-    names = [name for name in analysis.names if name.type != "LOC" and turn % UNCHANGED]
-    tokens = list(analysis.tokens)
+    """The last word of each person's and organisation's name begins otherwise, alike in every language. Places stay."""
+    text, tokens = list(analysis.document.text), list(analysis.tokens)
+    ends = {name.end for name in analysis.names if name.type != "LOC" and turn % UNCHANGED}
     for at, token in enumerate(tokens):
-        if len(token.text) > 4 and token.text.istitle() and any(n.start <= token.start < n.end for n in names):
+        if len(token.text) > 4 and token.text.istitle() and token.end in ends:
+            chance = random.Random(
+                f"{turn} {unaccented(load_language(analysis.language).romanised(token.text.lower()))[:3]}"
+            )
+            latin = [chance.choice(list(letters)) for letters in (CONSONANTS, VOWELS, CONSONANTS)]
             start = "".join((CONSONANTS | VOWELS)[letter] for letter in latin) if token.text >= "Ѐ" else "".join(latin)
             text[token.start : token.start + 3] = start.title()
             tokens[at] = token._replace(text=start.title() + token.text[3:], lemma=start + token.lemma[3:])
@@ -46,6 +51,7 @@ def replay(source, target, size):
     store = KnowledgeGraph(source).storage.newest().store
     nodes = sorted(Graph(store, None).subjects(RDF.type, KG.Document), key=str)
     analyses, started = [read_analysis(store, node) for node in nodes], time.monotonic()
+    gc.freeze()
     with writing(KnowledgeGraph(target).storage, catch_up) as writer:
         stream = (varied(analysis, turn) for turn in count() for analysis in analyses)
         for done, analysis in enumerate(islice(stream, size), 1):

@@ -45,6 +45,7 @@ class Individuals:
         self.changed_documents: set[NamedNode] = set()
         self.changed_individuals: set[NamedNode] = set()
         self._stale: set[NamedNode] = set()
+        self._unsettled: set[Profile] = set()
         self._successors: dict[NamedNode, list[NamedNode]] = {}
         self._profiles: dict[NamedNode, Profile] = {}
         self._node = lru_cache(100_000)(lambda profile: iris.mint("profile", profile.id))
@@ -73,23 +74,23 @@ class Individuals:
     def exchange(
         self, old: Mapping[NamedNode, tuple[NamedNode, Profile]], new: Mapping[NamedNode, Profile]
     ) -> dict[NamedNode, NamedNode]:
-        """Account for chains that have left the store and new ones. Returns the new ones' individuals."""
+        """Account for chains that have left the store and new ones. Returns the new ones' individuals.
+
+        Those of a profile that is new hold only until `settle`.
+        """
         change = Counter(new.values())
         change.subtract(profile for _, profile in old.values())
-        born, dead = [], []
         for profile, difference in change.items():
             node = self.node_of(profile)
             before = int(self.graph.text(node, KG.chainCount) or 0)
             if not before:
-                born.append(profile)
                 keys = [(KG.indexKey, key) for key in self._keys(profile)]
                 self.graph.replace(node, [(RDF.type, KG.Profile), (KG.evidence, encode(profile)), *keys])
             self.graph.replace(node, [(KG.chainCount, before + difference)], KG.chainCount)
             if before + difference == 0:
-                dead.append(profile)
-        for profile in dead:
-            self.graph.replace(self.node_of(profile), [])
-        self.reassign(born, around=dead)
+                self.graph.replace(node, [])
+            if 0 in (before, before + difference):
+                self._unsettled.add(profile)
         individuals = {chain: self.individual_of(chain, profile) for chain, profile in new.items()}
         by_name = {(document_of(chain), new[chain].name): individual for chain, individual in individuals.items()}
         for chain, (individual, profile) in old.items():
@@ -97,6 +98,12 @@ class Individuals:
             self._retire(individual, successor)
         self._stale.update(individuals.values())
         return individuals
+
+    def settle(self) -> None:
+        """Decide who the profiles that have appeared are. Waiting for many lets a large family be decided once."""
+        unsettled, self._unsettled = sorted(self._unsettled), set()
+        stored = {profile for profile in unsettled if self.graph.object(self.node_of(profile), KG.chainCount)}
+        self.reassign(sorted(stored), around=(profile for profile in unsettled if profile not in stored))
 
     def reprofile(self, chain: NamedNode, profile: Profile) -> None:
         """Give a stored chain another profile."""
@@ -200,6 +207,7 @@ class Individuals:
 
     def describe(self) -> None:
         """Rewrite each individual whose chains have changed. One that has none left becomes a redirect, or goes."""
+        self.settle()
         counts = {individual: self.counts(individual) for individual in self._stale}
 
         def heir(individual: NamedNode, visited: frozenset[NamedNode]) -> NamedNode | None:
@@ -219,7 +227,7 @@ class Individuals:
             if chains:
                 self.graph.replace(individual, self._description(individual, chains))
         for individual, chains in counts.items():
-            if not chains:
+            if not chains and self.graph.about(individual):  # otherwise it was never published
                 redirect = [(DCTERMS.isReplacedBy, heir(individual, frozenset([individual])))]
                 for retired in [individual, *self.graph.subjects(DCTERMS.isReplacedBy, individual)]:
                     self.graph.replace(retired, redirect)

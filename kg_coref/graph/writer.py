@@ -88,6 +88,7 @@ class Writer:
             self._load_waiting()
 
     def _load_waiting(self) -> None:
+        self.individuals.settle()
         parts = []
         for document, staged in self._waiting.items():
             individual = {q.subject: q.object for q in self.store.quads_for_pattern(None, KG.refersTo, None, document)}

@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import combinations
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from kg_coref.knowledge.roles import walks_differ
 from kg_coref.languages import load_language
 from kg_coref.languages.wording import plain, unaccented
-from kg_coref.linking.likeness import SAME_STORY, Likeness, likeness, names_conflict, naming, namings
+from kg_coref.linking.likeness import SAME_STORY, Likeness, index_keys, likeness, names_conflict, naming, namings
 from kg_coref.linking.profiles import NOWHERE, Profile, digest
 
 _CLEARLY_NEARER = 0.19
@@ -63,9 +63,25 @@ class _Cluster:
                 self.neighbours[third] = third.neighbours[self] = min(found, self.neighbours.get(third, found))
 
 
+def _edges(profiles: Iterable[Profile]) -> list[tuple[Likeness, Profile, Profile]]:
+    """Each two profiles that have like names. Only names that share a key are compared."""
+    bearers = defaultdict(list)
+    for profile in profiles:
+        for name in namings(profile):
+            bearers[name].append(profile)
+    with_key = defaultdict(list)
+    for name in bearers:
+        for key in index_keys(name):
+            with_key[key].append(name)
+    pairs = {pair for names in with_key.values() for pair in combinations_with_replacement(names, 2)}
+    alike = ((found, x, y) for x, y in pairs if (found := likeness(x, y)))
+    return list(
+        {(found, min(a, b), max(a, b)) for found, x, y in alike for a in bearers[x] for b in bearers[y] if a != b}
+    )
+
+
 def _join_full_names(cluster_of: dict[Profile, _Cluster]) -> None:
-    names = [(profile, name) for profile in sorted(cluster_of) for name in namings(profile)]
-    edges = [(found, a, b) for (a, x), (b, y) in combinations(names, 2) if (found := likeness(x, y))]
+    edges = _edges(cluster_of)
     # Among equally like names, those with evidence go first, and so show which namesakes there are.
     edges.sort(key=lambda edge: (edge[0].distance, -len(edge[1].walks + edge[2].walks), edge))
     for found, a, b in edges:
@@ -81,20 +97,19 @@ def _join_full_names(cluster_of: dict[Profile, _Cluster]) -> None:
             cluster_of |= dict.fromkeys(other.members, kept)
 
 
-def _join_short_name(profile: Profile, clusters: list[_Cluster]) -> bool:
-    """Initials or an acronym join the one individual that they fit. False if they fit several."""
+def _join_short_name(profile: Profile, near: set[_Cluster]) -> _Cluster | None:
+    """Initials or an acronym join the one individual that they fit, or make a new one. None if they fit several."""
     name, alone = naming(profile), _Cluster(profile, "", _ALONE)
     options = []
-    for cluster in clusters:
+    for cluster in near:
         full = [member for member in cluster.members if not naming(member).is_short or member.known_as]
         alike = [found for member in full or cluster.members if (found := likeness(name, naming(member)))]
         if alike and not cluster.conflicts(alone):
             options.append((cluster, min(alike).basis))
     if len(options) == 1:
         options[0][0].absorb(alone, options[0][1])
-    elif not options:
-        clusters.append(alone)
-    return len(options) < 2
+        return options[0][0]
+    return None if options else alone
 
 
 def _anchor(cluster: _Cluster) -> Profile:
@@ -130,9 +145,19 @@ def assign(profiles: Iterable[Profile], pins: Mapping[Profile, str]) -> dict[Pro
         cluster_of |= {profile: first for profile in members if not namings(profile)[0].is_short}
     _join_full_names(cluster_of)
     clusters = list(dict.fromkeys([*clusters, *cluster_of.values()]))
+    with_key: dict[str, set[_Cluster]] = defaultdict(set)
+    for cluster in clusters:
+        for key in {key for member in cluster.members for key in index_keys(naming(member))}:
+            with_key[key].add(cluster)
     for profile in sorted(short, key=lambda profile: (-len(profile.form.parts), -len(profile.walks), profile)):
-        if not _join_short_name(profile, clusters):
+        keys = index_keys(naming(profile))
+        if joined := _join_short_name(profile, {cluster for key in keys for cluster in with_key[key]}):
+            clusters.append(joined)
+            for key in keys:
+                with_key[key].add(joined)
+        else:
             found[profile] = Assignment("", "fits several namesakes")
+    clusters = list(dict.fromkeys(clusters))
 
     uses = Counter(map(_id_by_name, clusters))
     for cluster in clusters:

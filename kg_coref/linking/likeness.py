@@ -52,6 +52,7 @@ def naming(profile: Profile) -> Naming:
     return Naming(*profile[:3], NOWHERE if profile.document else profile.scope, profile.acronyms, profile.context)
 
 
+@lru_cache(200_000)
 def namings(profile: Profile) -> tuple[Naming, ...]:
     """The names by which a profile is linked. A bare surname that has an echo goes by that alone."""
     own = naming(profile)
@@ -159,7 +160,7 @@ def _likeness(first: Naming, second: Naming) -> Likeness | None:
 
 
 def likeness(first: Naming, second: Naming) -> Likeness | None:
-    return _likeness(*sorted((first, second)))
+    return _likeness(first, second) if first < second else _likeness(second, first)
 
 
 @lru_cache(500_000)
