@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from kg_coref.analysis.casing import recased
+
 Array = NDArray[Any]
 
 WORD = re.compile(r"\w+(?:\u00ad\w+)*|[^\s\u00ad\u200b]")
@@ -47,7 +49,7 @@ def split_words(text: str, tokenizer: Tokenizer, cuts: Iterable[int] = ()) -> Wo
     """No word runs over an offset in `cuts`."""
     pieces = pairwise(sorted({0, *cuts, len(text)}))
     spans = [match.span() for start, end in pieces for match in WORD.finditer(text, start, end)]
-    forms = [text[start:end].translate(PLAIN) for start, end in spans]
+    forms = recased([text[start:end].translate(PLAIN) for start, end in spans], tokenizer)
     spaced = [start == 0 or text[start - 1].isspace() for start, _ in spans]
     marked = ["▁" * gap + form[:_TOKENIZED_CHARS] for form, gap in zip(forms, spaced, strict=True)]
     known = {form: _pieces(tokenizer, form) for form in set(marked)}

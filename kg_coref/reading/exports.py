@@ -12,7 +12,7 @@ from typing import Any
 from kg_coref.document import Document
 from kg_coref.errors import InputError
 from kg_coref.reading.fields import Hints, attempt, find_columns, from_json
-from kg_coref.reading.layout import tidy
+from kg_coref.reading.fragments import body_text
 from kg_coref.reading.office import package
 from kg_coref.reading.sources import Source
 from kg_coref.reading.tables import Rows, Table, csv_table, find_table
@@ -98,7 +98,7 @@ def _documents(table: Table, name: str, hints: Hints, longest: int | None = None
         elif len(cells.get("text", "")) == longest:
             yield InputError(where, f"its text was cut at Excel's limit of {longest:,} characters")
         else:
-            yield attempt(cells | {"text": tidy(cells.get("text", ""))}, hints, where)
+            yield attempt(cells | {"text": body_text(cells.get("text", ""))}, hints, where)
 
 
 def _no_text_column(source: Source, hints: Hints) -> InputError:

@@ -11,6 +11,7 @@ from kg_coref.document import Document
 from kg_coref.errors import InputError, UsageError
 from kg_coref.languages import LANGUAGES, setting
 from kg_coref.reading.dates import AmbiguousDateError, DateOrder, parse_moment, parse_time
+from kg_coref.reading.fragments import body_text
 from kg_coref.reading.tables import heading_of
 
 _KEPT_AS_GIVEN = ("title", "url", "source", "author", "section")
@@ -99,7 +100,10 @@ def from_json(record: object, hints: Hints, origin: str) -> Document:
     if "text" in record and not hints.columns:
         return from_fields(record | {"time": None}, hints, origin)
     values = list(record.values())
-    return from_fields({name: values[at] for name, at in find_columns(record, hints).items()}, hints, origin)
+    cells = {name: values[at] for name, at in find_columns(record, hints).items()}
+    if isinstance(cells.get("text"), str):
+        cells["text"] = body_text(cells["text"])
+    return from_fields(cells, hints, origin)
 
 
 def attempt(record: Mapping[str, Any], hints: Hints, origin: str) -> Document | InputError:

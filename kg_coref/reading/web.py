@@ -10,13 +10,13 @@ from kg_coref.errors import InputError
 from kg_coref.reading.exports import MAX_EXPORT_BYTES
 from kg_coref.reading.fields import Hints, attempt
 from kg_coref.reading.files import decode, read_bytes
+from kg_coref.reading.fragments import html_text
 from kg_coref.reading.layout import tidy
 from kg_coref.reading.sources import Source
 from kg_coref.reading.texts import MAX_TEXT_BYTES, prose, whole_file
 
 _PUBLISHED = """//meta[@property='article:published_time' or @name='article:published_time'
   or @itemprop='datePublished']/@content | //time[@itemprop='datePublished']/@datetime"""
-_BLOCKS = ("p", "div", "br", "li", "tr", "blockquote", "figcaption", *(f"h{level}" for level in range(1, 7)))
 
 
 def _published(page: Any) -> str | None:
@@ -59,14 +59,8 @@ def read_page(source: Source, hints: Hints) -> Iterator[Document]:
 
 
 def _entry_text(detail: Any) -> str:
-    from lxml import html
-
-    if "html" not in detail["type"] or not detail["value"].strip():
-        return str(detail["value"])
-    fragment = html.fragment_fromstring(detail["value"], create_parent="div")
-    for block in fragment.iter(*_BLOCKS):
-        block.text, block.tail = "\n\n" + (block.text or ""), "\n\n" + (block.tail or "")
-    return str(fragment.text_content())
+    is_html = "html" in detail["type"] and detail["value"].strip()
+    return html_text(detail["value"]) if is_html else tidy(detail["value"])
 
 
 def read_feed(source: Source, hints: Hints) -> Iterator[Document | InputError]:
@@ -80,7 +74,7 @@ def read_feed(source: Source, hints: Hints) -> Iterator[Document | InputError]:
         own_id = entry.get("id", "")
         fields = {
             "id": own_id if ":" in own_id else entry.get("link"),  # a bare number is unique only within its feed
-            "text": tidy(max(map(_entry_text, details), key=len)),
+            "text": max(map(_entry_text, details), key=len),
             "date": entry.get("published") or entry.get("updated"),
             "title": entry.get("title"),
             "url": entry.get("link"),

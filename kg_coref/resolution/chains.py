@@ -16,6 +16,7 @@ from kg_coref.resolution.titles import title_words
 
 FULL_NAME, ABBREVIATED_NAME, PARTIAL_NAME, METONYM, NOUN, ELLIPSIS, EMPTY = range(7)
 _NEAR_CERTAIN = 0.9
+_LONGEST_MONOGRAM = 4  # letters, as in AMLO
 
 
 def _ranks(entities: Entities, entity: Entity) -> dict[int, int]:
@@ -88,7 +89,8 @@ def _label(entities: Entities, entity: Entity, dominant: int) -> str:
             own = discourse.mentions[mention]
             is_shouted = other.text.isupper() and not other.acronym
             votes[other.text] += 1 if is_shouted else 20 if discourse.tokens[own.head].case == "Nom" else 10
-    return votes.most_common(1)[0][0]
+    [(label, _)] = votes.most_common(1)
+    return label.title() if name.type == "PER" and label.isupper() and len(label) > _LONGEST_MONOGRAM else label
 
 
 def _type(entities: Entities, entity: Entity) -> str:

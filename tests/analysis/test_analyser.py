@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from kg_coref import InputError, UsageError, read, resolve, resolve_all, to_record
 from kg_coref.analysis.analyser import MAX_SENTENCE_TOKENS
 from kg_coref.analysis.trees import best_tree
+from kg_coref.languages.wording import unaccented
 from kg_coref.reading.layout import paragraph_starts
 from tests.support import ROOT, article, entity_of, resolved
 
@@ -46,6 +47,15 @@ def test_hard_wrapped_lines_are_one_paragraph():
         "The council met on Monday and heard a long report that was written by Maria Ortega and by Tom Hale last year."
     )
     assert [paragraph_starts(textwrap.fill(text, width)) for width in (30, 40, 70)] == [[], [], []]
+
+
+@pytest.mark.parametrize("spoil", [str.upper, unaccented])
+def test_capitals_and_bare_letters_keep_the_names_and_their_pronouns(spoil):
+    text = "Vakar į Kauną atvyko ekonomistė Rasa Petraitė. Ji sakė, kad kainos šiemet kils."
+    record = resolved(spoil(text), "lt")
+    person = entity_of(record, spoil("Rasa"))
+    assert (unaccented(person["label"]), person["type"]) == ("Rasa Petraite", "Person")
+    assert entity_of(record, spoil("Ji")) is person
 
 
 def test_a_list_with_no_full_stop_is_cut_into_sentences():

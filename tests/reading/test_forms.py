@@ -116,6 +116,8 @@ WITH_FIELDS = {
     "old.html": PAGE.format("windows-1257").encode("cp1257"),
     "a.rss": RSS,
     "a.atom": ATOM,
+    "cms.csv": table(HEADINGS, [*ROW[:-1], "".join(f"<p>{p}</p><script>ad()</script>" for p in PARAGRAPHS)]),
+    "cms.json": json.dumps(dict(zip(LITHUANIAN, [*ROW[:-1], "<br />".join(PARAGRAPHS)], strict=True))),
     "a.md": "".join(["---\n", *(f"{key}: {RECORD[key]}\n" for key in HEADINGS[:-1]), "---\n", TEXT]),
 }
 
