@@ -18,6 +18,7 @@ from kg_coref.formats.json_corpora import to_corpus
 from kg_coref.formats.records import with_tokens
 from kg_coref.markup import Markup
 from kg_coref.pipeline import Network, analyse_all
+from kg_coref.reading.files import replacing
 from kg_coref.reading.preparing import name_of, prepare
 from kg_coref.training import prepare as preparing
 from kg_coref.training.corpora import Corpus, Record
@@ -27,7 +28,7 @@ from kg_coref.training.fit import fit
 _STEPS = {"cpu": 300, "cuda": 2000}
 _TUNING_RATE, _NEW_RATE = 3e-5, 1.2e-4
 _CALIBRATION = 24  # documents
-_REPORT_SECONDS = 10
+_REPORT_SECONDS, _REPORT_DOCUMENTS = 10, 25
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,14 @@ def _completed(documents: Sequence[Document], tell: Callable[[str], object]) -> 
     has_names = any(markup.names is not None for markup in marks)
     if has_trees and has_names:
         return documents
-    tell("labelling the layers that the corpora lack")
     found = []
     for markup, analysis in zip(marks, analyse_all(documents, Network()), strict=True):
         if isinstance(analysis, InputError):
             raise analysis
         markup = markup if has_names else replace(markup, names=analysis.names)
         found.append(replace(analysis.document, markup=markup if has_trees else with_tokens(markup, analysis.tokens)))
+        if len(found) % _REPORT_DOCUMENTS == 1:
+            tell(f"labelling the layers that the corpora lack: document {len(found)} of {len(documents)}")
     return found
 
 
@@ -102,7 +104,11 @@ def run_course(
     known = conventions(SHIPPED_MODEL) | {course.convention or "news"} if is_new else conventions(start)
     given = list(_corpora(documents, course.convention, known).values())
     work = _work_folder(output, hashlib.sha256(json.dumps([astuple(course), given]).encode()).hexdigest()[:16])
-    corpora = _corpora(_completed(documents, tell), course.convention, known)
+    if not (kept := work / "corpora.json").is_file():
+        completed = _corpora(_completed(documents, tell), course.convention, known)
+        with replacing(kept) as stream:
+            stream.write(json.dumps(list(completed.items())).encode())
+    corpora = {Corpus(*corpus): records for corpus, records in json.loads(kept.read_bytes())}
     if is_new:
         start = work / "start"
         preparing.prepare(corpora, start, str(course.start), course.layers, known)

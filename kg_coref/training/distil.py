@@ -13,14 +13,16 @@ from kg_coref.parameters import Resolver
 from kg_coref.reading.files import replacing
 from kg_coref.reading.preparing import prepare
 from kg_coref.resolution.resolvers import resolve
+from kg_coref.training.minimal import in_news_convention
 from kg_coref.training.torch_model import TorchModel
 
 
 def distil(documents: Iterable[Document], teacher: Path, target: Path) -> None:
-    """Write the documents in the `corpus` format, with every layer as the teacher has it."""
+    """Write the documents in the `corpus` format, with every layer as the teacher has it, or not at all."""
     model = TorchModel(teacher)
     with replacing(target) as stream:
         for document in (prepare(replace(document, markup=None)) for document in documents):
             analysis = analyse(model, document, str(document.language))
             labelled = to_corpus_document(Annotation(resolve(analysis, starter_directory(), Resolver("model")), ()))
-            stream.write(json_line(to_corpus(labelled) | {"source": "silver", "labelled_by": "model"}).encode())
+            if record := in_news_convention(to_corpus(labelled)):
+                stream.write(json_line(record | {"source": "silver", "labelled_by": "model"}).encode())

@@ -19,7 +19,8 @@ from kg_coref.training.losses import losses
 
 SAVE_SECONDS = 120.0  # the most work that a crash can lose
 _HEAD_FACTOR = 6  # the heads learn this much faster than the encoder
-_SIZES = {"cuda": (24, 1400, 320), "cpu": (2, 500, 100)}  # documents a batch, pieces a document, candidate mentions
+_SIZES = {"cuda": (24, 1400, 320), "cpu": (4, 900, 200)}  # documents a batch, pieces a document, candidate mentions
+_FIXED_SHARE = 4  # on a CPU the embeddings and one layer in so many, the lowest, do not learn
 
 
 def fit(
@@ -41,6 +42,11 @@ def fit(
     styles = {corpus: tokenizer.token_to_id(f"<{corpus.convention}>") or 0 for corpus in sets if corpus.convention}
     documents, pieces, candidates = _SIZES[device]
     on_gpu, state_path, first = device == "cuda", target / "state.pt", 0
+    in_bfloat = on_gpu or any(torch.cpu.get_capabilities().get(f"{unit}_bf16") for unit in ("amx", "avx512"))
+    if not on_gpu:
+        layers = net.encoder.encoder.layer
+        for module in (net.encoder.embeddings, *layers[: len(layers) // _FIXED_SHARE]):
+            module.requires_grad_(False)
     heads = [parameter for name, parameter in net.named_parameters() if not name.startswith("encoder.")]
     optimiser = torch.optim.AdamW(
         [{"params": net.encoder.parameters()}, {"params": heads}], betas=(0.9, 0.98), weight_decay=0.05, fused=True
@@ -66,7 +72,7 @@ def fit(
         for step, batch in zip(range(first, steps), loader, strict=False):
             for group, factor in zip(optimiser.param_groups, (1, _HEAD_FACTOR), strict=True):
                 group["lr"] = rate * factor * min((step + 1) / steps / 0.04, 1, (1 - step / steps) / 0.8)
-            with torch.autocast(device, torch.bfloat16, enabled=on_gpu):
+            with torch.autocast(device, torch.bfloat16, enabled=in_bfloat):
                 parts = losses(
                     net, {name: rows.to(device, non_blocking=True) for name, rows in batch.items()}, candidates
                 )

@@ -63,8 +63,25 @@ class Network(nn.Module):
 
     def pieces(self, ids: Tensor) -> Tensor:
         """[piece, hidden] for all windows, one after another."""
-        hidden: Tensor = self.encoder(ids, attention_mask=ids != PAD).last_hidden_state
-        return hidden.flatten(0, 1)
+        if ids.is_cuda or not self.training:
+            hidden: Tensor = self.encoder(ids, attention_mask=ids != PAD).last_hidden_state
+            return hidden.flatten(0, 1)
+        return self._unpadded(ids)
+
+    def _unpadded(self, ids: Tensor) -> Tensor:
+        """The same without the padding and without dropout in attention, on which a CPU would spend half its time."""
+        is_real, heads = ids != PAD, self.config["num_attention_heads"]
+        rows, lengths = self.encoder.embeddings(ids)[is_real], is_real.sum(1).tolist()
+        for layer in self.encoder.encoder.layer:
+            own = layer.attention.self
+            parts = (part(rows).unflatten(1, (heads, -1)).transpose(0, 1) for part in (own.query, own.key, own.value))
+            windows = zip(*(part.split(lengths, 1) for part in parts), strict=True)
+            # In bfloat16 this takes a third of the time of PyTorch's fused attention.
+            attended = [(query * query.shape[2] ** -0.5 @ key.mT).softmax(-1) @ value for query, key, value in windows]
+            rows = layer.attention.output(torch.cat(attended, 1).transpose(0, 1).flatten(1), rows)
+            rows = layer.output(layer.intermediate(rows), rows)
+        padded: Tensor = rows.new_zeros(ids.numel(), rows.shape[1]).index_put((is_real.flatten(),), rows)
+        return padded
 
     def words(self, pieces: Tensor, edges: Tensor, chars: Tensor) -> Tensor:
         """[document, word, state] from each word's first and last piece and its outer characters."""
