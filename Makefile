@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test reference
+ARTICLES ?= $(firstword $(wildcard ../shared/corpora/parallel_news.jsonl.xz) examples/news.jsonl)
+DOCUMENTS ?= 20000
+
+.PHONY: install demo test bench reference
 
 install: .venv/installed
 
@@ -17,6 +20,9 @@ test: .venv/test-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
+
+bench: .venv/test-installed
+	$(BIN)/python benchmarks/speed.py $(ARTICLES) bench-stores $(DOCUMENTS) $(PARTS)
 
 reference: .venv/test-installed
 	$(BIN)/python -m tests.cli.reference > docs/cli.md

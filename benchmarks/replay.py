@@ -49,10 +49,13 @@ def varied(analysis, turn):
 
 def replay(source, target, size):
     store = KnowledgeGraph(source).storage.newest().store
+    graph = KnowledgeGraph(target)
+    if graph.storage.exists and graph.rows("SELECT (COUNT(*) AS ?n) { ?d a kg:Document }")[0]["n"] >= size:
+        return
     nodes = sorted(Graph(store, None).subjects(RDF.type, KG.Document), key=str)
     analyses, started = [read_analysis(store, node) for node in nodes], time.monotonic()
     gc.freeze()
-    with writing(KnowledgeGraph(target).storage, catch_up) as writer:
+    with writing(graph.storage, catch_up) as writer:
         stream = (varied(analysis, turn) for turn in count() for analysis in analyses)
         for done, analysis in enumerate(islice(stream, size), 1):
             if not writer.stored(analysis.document.id):
