@@ -63,6 +63,7 @@ def replay(source, target, size):
             if done % COMMIT_EVERY == 0:
                 writer.commit()
                 print(f"{done} documents, {time.monotonic() - started:.0f} s", file=sys.stderr)
+        writer.compact()  # or another server that is given a copy would compact that, and race on other files
 
 
 if __name__ == "__main__":

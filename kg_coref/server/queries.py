@@ -1,4 +1,4 @@
-"""Two lanes of query workers, so that runaway queries cannot starve ordinary ones."""
+"""Lanes of query workers, so that runaway queries cannot starve ordinary ones."""
 
 import asyncio
 import json
@@ -60,9 +60,13 @@ class _Lane:
         self._idle.append((process, asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._retire, process)))
         return reply
 
+    @property
+    def is_full(self) -> bool:
+        return not self._room
+
     async def ask(self, request: dict[str, Any]) -> Reply | int:
         """The reply, or the signal that ended the worker."""
-        if not self._room:
+        if self.is_full:
             return Reply(503, "", b"too many queries of this size are waiting; try again shortly")
         self._room -= 1
         try:
@@ -78,10 +82,13 @@ class _Lane:
 
 
 class QueryPool:
-    """Every query starts in the quick lane. One that outgrows it starts again in the slow lane, at low priority."""
+    """One query at a time runs in the open lane, however long it takes. Any other starts in the quick lane, and if it
+    outgrows that, again in the slow lane, at low priority.
+    """
 
     def __init__(self, snapshots: Path, settings: Settings) -> None:
         cores, self._settings = min(os.cpu_count() or 1, 16), settings
+        self._open = _Lane(snapshots, 1, 0, niceness=0)
         self._quick = _Lane(snapshots, 2 * cores + 2, MAX_WAITING_QUERIES, niceness=0)
         self._slow = _Lane(snapshots, cores, MAX_WAITING_SLOW_QUERIES, niceness=10)
 
@@ -94,7 +101,8 @@ class QueryPool:
             "max_bytes": self._settings.max_answer_bytes,
             "seconds": limit,
         }
-        reply = await self._quick.ask(request | {"cpu_seconds": QUICK_CPU_SECONDS})
+        lane, seconds = (self._quick, QUICK_CPU_SECONDS) if self._open.is_full else (self._open, 0)
+        reply = await lane.ask(request | {"cpu_seconds": seconds})
         if reply == signal.SIGPROF:
             try:
                 reply = await asyncio.wait_for(self._slow.ask(request | {"cpu_seconds": 0}), limit)
@@ -107,4 +115,4 @@ class QueryPool:
         return Reply(500, "", b"the query was stopped: it ran out of memory, or crashed the query engine")
 
     async def close(self) -> None:
-        await asyncio.gather(self._quick.close(), self._slow.close())
+        await asyncio.gather(self._open.close(), self._quick.close(), self._slow.close())

@@ -97,7 +97,8 @@ class Site:
         return HTMLResponse(self.templates.get_template(f"{template}.html").render(values), status, _PAGE_HEADERS)
 
 
-def _site(request: Request) -> Site:
+async def _site(request: Request) -> Site:
+    """FastAPI would run a plain function in a thread, which costs more than many a query."""
     site: Site = request.app.state.site
     return site
 
