@@ -16,7 +16,7 @@ MAX_SENTENCE_TOKENS = 250  # a table or list with no full stop is cut here, sinc
 _MAX_TOKEN_WORDS = 40
 
 
-def _encode(model: Model, words: Words, style: int) -> list[Array]:
+def _encode(model: Model, words: Words, style: int, is_news: bool) -> list[Array]:
     """States, best tags, ranked lemma rules and name scores, a row a word.
 
     Windows run one at a time. Activations are quantised by tensor, so a batch would make a document's result depend
@@ -26,7 +26,9 @@ def _encode(model: Model, words: Words, style: int) -> list[Array]:
     for first, stop in windows(words, 0, len(words)):
         ids, edges = window_input(words, first, stop, style)
         [pieces] = model.run("encoder", ids=ids)
-        outputs = model.run("tags", pieces=pieces, edges=edges, chars=words.chars[first:stop])
+        outputs = model.run(
+            "tags", pieces=pieces, edges=edges, chars=words.chars[first:stop], is_news=np.array([is_news])
+        )
         if not columns:
             types = (np.float16, np.int8, np.int16, np.float32)
             columns = [np.empty((len(words), rows.shape[1]), kind) for rows, kind in zip(outputs, types, strict=True)]
@@ -85,7 +87,7 @@ def analyse(model: Model, document: Document, language: str, convention: str = "
     words = split_words(text, model.tokenizer, (edge for word in given for edge in word[:2]))
     if not len(words):
         return Analysis(document, language, (), (), (), convention, model.digest)
-    states, tags, lemma_rules, name_scores = _encode(model, words, style)
+    states, tags, lemma_rules, name_scores = _encode(model, words, style, convention == "news")
     breaks = np.isin(words.spans[:, 0], paragraph_starts(text))
     proposals = propose(model, words, states, np.cumsum(breaks))
     spans = names.find_names(name_scores, breaks, words, _word_spans(words, proposals) if convention == "news" else {})

@@ -122,7 +122,7 @@ class BaseForms:
         if fitting or case != "Nom":
             listed = min(listed, _LISTED / 2)
         undeclined = _UNDECLINED if self._language.undeclined.search(word.plain) else _ODDLY_UNDECLINED
-        undeclined += _TAGGED_LEMMA * 0.75 * (plain(word.token.lemma) == word.plain)
+        undeclined += _TAGGED_LEMMA * 0.75 * _is_lemma(word.plain, word.token)
         options.append((undeclined + listed, self._from_text(word, word.plain, False), None))
         score, from_text, best = max(options, key=lambda option: option[0] + option[1])
         return score + _TEXT_SHARE * from_text, best

@@ -15,7 +15,7 @@ from kg_coref.resolution.syntax import NOMINAL, SUBJECT
 from kg_coref.resolution.titles import title_words
 
 FULL_NAME, ABBREVIATED_NAME, PARTIAL_NAME, METONYM, NOUN, ELLIPSIS, EMPTY = range(7)
-_NEAR_CERTAIN = 0.9
+_LIKELY = 0.7
 _LONGEST_MONOGRAM = 4  # letters, as in AMLO
 
 
@@ -102,14 +102,14 @@ def _type(entities: Entities, entity: Entity) -> str:
 
 
 def _gender(entities: Entities, entity: Entity, links: list[Link]) -> str:
-    """A person's sex tells namesakes apart, so a pronoun shows it only if its link is near certain."""
+    """A person's sex tells namesakes apart, so a pronoun shows it only if its link is likely right."""
     discourse = entities.discourse
     if entity.person or len(entity.genders) != 1 or not entity.is_person:
         return entity.person.gender if entity.person else ""
     sure = [mention for mention in entity.mentions if mention in discourse.names]
     for link in links:
         form = discourse.pronoun_of(link.referent)
-        if link.confidence >= _NEAR_CERTAIN and not (form and form.kind == "relative"):
+        if link.confidence >= _LIKELY and not (form and form.kind == "relative"):
             sure.append(link.referent)
     return min((gender for mention in sure for gender in entities.sure_genders(mention)), default="")
 

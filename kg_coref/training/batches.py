@@ -24,6 +24,7 @@ class Crop(NamedTuple):
     first: int
     stop: int
     style: int
+    is_news: bool
 
 
 def _inputs(crops: list[Crop], limit: int) -> dict[str, Array]:
@@ -33,6 +34,7 @@ def _inputs(crops: list[Crop], limit: int) -> dict[str, Array]:
     width, shape = max(len(ids) for ids, _ in encoded), (len(crops), max(crop.stop - crop.first for crop in crops))
     batch = {name: np.zeros((*shape, size), np.int64) for name, size in (("edges", 2), ("chars", 5), ("keys", 2))}
     batch |= {"ids": np.full((len(cuts), width), PAD), "lengths": np.array([crop.stop - crop.first for crop in crops])}
+    batch["is_news"] = np.array([crop.is_news for crop in crops])
     for number, ((row, a, b), (ids, edges)) in enumerate(zip(cuts, encoded, strict=True)):
         words, at = crops[row].words, (row, slice(a - crops[row].first, b - crops[row].first))
         batch["ids"][number, : len(ids)] = ids
@@ -49,7 +51,7 @@ def _targets(crops: list[Crop], layers: list[str], length: int) -> dict[str, Arr
     batch["open_names"] = np.stack([crop.gold.open_names for crop in crops])
     linked = sum(crop.gold.mentions is not None for crop in crops)
     batch["cluster"] = np.zeros((linked, length, MAX_MENTION_WORDS), np.int16)
-    for row, (_, gold, first, stop, _) in enumerate(crops):
+    for row, (_, gold, first, stop, *_) in enumerate(crops):
         for layer, values in (gold.tags | {"sentence": gold.sentence}).items():
             batch[layer][row, : stop - first] = values[first:stop]
         heads = batch["head"][row]
@@ -88,7 +90,7 @@ class Batches(IterableDataset[dict[str, Array]]):
         first = int(np.searchsorted(gold.sentence, gold.sentence[random.randint(0, spare)]))
         stop = int(np.searchsorted(words.piece_starts, words.piece_starts[first] + self._pieces, "right")) - 1
         style = self._styles.get(name) or (0 if "name" in gold.tags else random.choice([0, *self._styles.values()]))
-        return Crop(words, gold, first, stop, style)
+        return Crop(words, gold, first, stop, style, name.convention in ("news", ""))
 
     def __iter__(self) -> Iterator[dict[str, Array]]:
         noise = np.random.default_rng(random.getrandbits(32))

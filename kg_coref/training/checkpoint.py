@@ -59,5 +59,6 @@ def open_network(folder: Path) -> Network:
         raise InputError(str(folder), "not a model folder: it has no weights*.npz and no .onnx files")
     config, classes = (json.loads((folder / name).read_bytes()) for name in ("encoder.json", "classes.json"))
     net = Network(config, classes)
+    weights = {f"news_{name}": values for name, values in weights.items() if name.startswith("word.")} | weights
     net.load_state_dict({name: torch.tensor(values).float() for name, values in weights.items()}, strict=False)
     return net.eval()

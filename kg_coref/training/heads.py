@@ -10,8 +10,8 @@ from kg_coref.analysis.layers import ARGMAX_LAYERS, LEMMA_CHOICES
 from kg_coref.training.network import PAIR, WORD_SIZE, Network
 
 
-def _tags(net: Network, pieces: Tensor, edges: Tensor, chars: Tensor) -> tuple[Tensor, ...]:
-    words = net.words(pieces, edges[None], chars[None])
+def _tags(net: Network, pieces: Tensor, edges: Tensor, chars: Tensor, is_news: Tensor) -> tuple[Tensor, ...]:
+    words = net.words(pieces, edges[None], chars[None], is_news)
     scores = net.tag_scores(words)
     best = torch.stack([scores[layer][0].argmax(-1) for layer in ARGMAX_LAYERS], -1)
     lemmas = scores["lemma"][0].topk(min(LEMMA_CHOICES, net.sizes["lemma"])).indices
@@ -52,7 +52,9 @@ def heads(net: Network) -> dict[str, Head]:
     mentions = {"states": torch.zeros(7, 4 * PAIR + 1), "hashes": integers(7, 5), "places": integers(7, 3)}
     pairs = {"odds": torch.zeros(7), "anaphors": integers(3), "candidates": integers(3, 4)}
     return {
-        "tags": Head(_tags, {"pieces": pieces, "edges": integers(7, 2), "chars": integers(7, 5)}),
+        "tags": Head(
+            _tags, {"pieces": pieces, "edges": integers(7, 2), "chars": integers(7, 5), "is_news": integers(1).bool()}
+        ),
         "arcs": Head(_arcs, {"words": words, "sentence": integers(7)}),
         "relations": Head(_relations, {"words": words, "heads": integers(7)}),
         "spans": Head(_spans, {"words": words, "length": integers(1) + 7}),

@@ -65,7 +65,7 @@ def _coreference_losses(net: Network, words: Tensor, batch: Batch, candidates: i
 
 
 def losses(net: Network, batch: Batch, candidates: int) -> Batch:
-    words = net.words(net.pieces(batch["ids"]), batch["edges"], batch["chars"])
+    words = net.words(net.pieces(batch["ids"]), batch["edges"], batch["chars"], batch["is_news"])
     scores = net.tag_scores(words)
     found = {"names": _name_loss(scores.pop("name"), batch), "syntax": _syntax_loss(net, words, batch)}
     found["tags"] = torch.stack(

@@ -1,5 +1,6 @@
 """One encoder pass feeds every layer of analysis: tags, dependencies, names, mentions and antecedents."""
 
+from copy import deepcopy
 from typing import Any
 
 import torch
@@ -44,6 +45,8 @@ class Network(nn.Module):
         self.chars = nn.Embedding(CHAR_BUCKETS, 32)
         inputs = 2 * config["hidden_size"] + 5 * 32
         self.word = nn.Sequential(nn.Dropout(0.1), nn.Linear(inputs, WORD_SIZE), nn.GELU(), nn.LayerNorm(WORD_SIZE))
+        # The piece that opens a window is too weak a sign: the network would tell conventions by the kind of text.
+        self.news_word = deepcopy(self.word)
         self.sizes = {layer: len(values) for layer, values in classes.items() if layer != "deprel"}
         self.sizes |= {"boundary": 3, "name": 2 * len(NAME_TYPES) + 1}
         self.tags = nn.Sequential(_mlp(WORD_SIZE, 256), nn.Linear(256, sum(self.sizes.values())))
@@ -83,10 +86,10 @@ class Network(nn.Module):
         padded: Tensor = rows.new_zeros(ids.numel(), rows.shape[1]).index_put((is_real.flatten(),), rows)
         return padded
 
-    def words(self, pieces: Tensor, edges: Tensor, chars: Tensor) -> Tensor:
+    def words(self, pieces: Tensor, edges: Tensor, chars: Tensor, is_news: Tensor) -> Tensor:
         """[document, word, state] from each word's first and last piece and its outer characters."""
-        states: Tensor = self.word(torch.cat([pieces[edges].flatten(2), self.chars(chars).flatten(2)], -1))
-        return states
+        rows = torch.cat([pieces[edges].flatten(2), self.chars(chars).flatten(2)], -1)
+        return torch.where(is_news[:, None, None], self.news_word(rows), self.word(rows))
 
     def tag_scores(self, words: Tensor) -> dict[str, Tensor]:
         return dict(zip(self.sizes, self.tags(words).float().split(list(self.sizes.values()), -1), strict=True))

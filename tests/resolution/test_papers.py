@@ -105,7 +105,7 @@ def test_vector_files(name, content, tmp_path):
     [
         ("exact_match", "A ponte velha caiu ontem. A ponte velha era de pedra.", "ponte", "ponte#2"),
         ("partial_match", "A ponte velha caiu ontem. A ponte era de pedra.", "ponte", "ponte#2"),
-        ("strict_head_match", "A ponte velha de pedra caiu. A ponte velha era bonita.", "ponte", "ponte#2"),
+        ("strict_head_match", "A ponte velha de pedra caiu ontem. A ponte velha será refeita.", "ponte", "ponte#2"),
         ("appositive", "Rita Lemos, a diretora da escola, falou. Rita Lemos saiu.", "Rita", "diretora"),
         (
             "appositive_role",

@@ -13,6 +13,8 @@ from kg_coref.resolution.rules.relatives import modified_noun
 
 LEAST_ODDS = -4.0
 _REACH = 400  # phrases
+_BARE_NOUN_REACH = 12  # sentences
+_LEAST_FOR_NOUNS = -2.5  # summed odds, for an exact match
 
 
 class _Rules:
@@ -29,7 +31,12 @@ class _Rules:
         }
 
     def exact_match(self, earlier: Phrase, later: Phrase) -> bool:
-        return later.is_nominal and bool(later.words) and earlier.words == later.words and not earlier.overlaps(later)
+        if not (later.is_nominal and later.words and earlier.words == later.words) or earlier.overlaps(later):
+            return False
+        if not later.name and earlier.odds + later.odds <= _LEAST_FOR_NOUNS:
+            return False
+        is_specific = bool(later.name or later.modifiers)
+        return not later.is_indefinite and (is_specific or later.sentence - earlier.sentence <= _BARE_NOUN_REACH)
 
     def _same_head(self, earlier: Phrase, later: Phrase) -> bool:
         agree = bool(earlier.name) or earlier.number == later.number
@@ -90,7 +97,7 @@ class _Rules:
         form = self.discourse.pronoun_of(later.mention)
         if not form or form.kind != "relative" or earlier.sentence != later.sentence:
             return False
-        return modified_noun(self.discourse, later.head) == earlier.head or 0 <= later.head - earlier.tokens.stop < 2
+        return modified_noun(self.discourse, later.head) == earlier.head
 
     def proper_noun_match(self, earlier: Phrase, later: Phrase) -> bool:
         if not (earlier.name and later.name) or earlier.overlaps(later):
@@ -148,14 +155,14 @@ class Sieve(NamedTuple):
 RULES = {
     sieve.holds.__name__: sieve
     for sieve in (
-        Sieve(_Rules.exact_match, 0.75, -4),
+        Sieve(_Rules.exact_match, 0.75, -8),
         Sieve(_Rules.proper_noun_match, 0.5, -0.5),
         Sieve(_Rules.partial_proper_noun_match, 0.55, -2),
         Sieve(_Rules.acronym, 0.6, -4),
         Sieve(_Rules.appositive_role, 0.55, -0.5, 0),
         Sieve(_Rules.appositive, 0.5, -2, 0),
         Sieve(_Rules.predicate_nominative, 0.55, -0.5, 0),
-        Sieve(_Rules.relative_pronoun, 0.5, -2, 0),
+        Sieve(_Rules.relative_pronoun, 0.5, -3.5, 0),
         Sieve(_Rules.partial_match, 0.35, -2),
         Sieve(_Rules.strict_head_match, 0.5, -2),
         Sieve(_Rules.synonymy, 0.3, 0),

@@ -38,7 +38,7 @@ def link_likeliest_entities(entities: Entities, judge: Judge = _by_ranker) -> No
             is_person = entities[mention].is_person or entities[option.antecedent].is_person
             least = _LEAST_FOR_PERSON if is_person else _LEAST_CONFIDENCE
             if confidence > (least if discourse.analysis.convention == "news" else _LEAST_IN_CORPUS):
-                entities.merge(mention, option.antecedent, RULE, confidence)
+                entities.merge(mention, option.antecedent, RULE, ranker.calibrated(confidence))
 
     for mention in discourse.in_order():
         if mention not in discourse.choices:

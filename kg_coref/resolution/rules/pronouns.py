@@ -101,6 +101,8 @@ def link_to_salient_phrase(entities: Entities) -> None:
             agrees = all(
                 len({*pair} - {""}) < 2 for pair in ((form.gender, phrase.gender), (form.number, phrase.number))
             )
+            if not discourse.language.gendered_nouns and form.gender in ("Masc", "Fem"):
+                agrees = agrees and (is_person or phrase.head in discourse.roles)
             if phrase.head < token and agrees and (phrase.is_nominal or entities.is_resolved(phrase.mention)):
                 salience = (
                     2 * (phrase.token.deprel == "nsubj")
