@@ -36,7 +36,9 @@ def encoder_seconds(shape, threads, inputs):
 
         layers, width = shape
         sizes = {"hidden_size": width, "intermediate_size": 4 * width, "num_attention_heads": width // 64}
-        network = BertModel(BertConfig(50_000, num_hidden_layers=layers, **sizes), add_pooling_layer=False).eval()
+        network = BertModel(
+            BertConfig(vocab_size=50_000, num_hidden_layers=layers, **sizes), add_pooling_layer=False
+        ).eval()
         torch.set_num_threads(threads)
 
         @torch.inference_mode()
