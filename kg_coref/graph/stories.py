@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -17,9 +16,9 @@ from kg_coref.linking.profiles import Profile
 from kg_coref.linking.stories import Witness, may_borrow, may_lend, with_echo
 
 _CROWD = 200  # a surname that more chains have on one day gives no echo, which bounds the work for a document
+_REMEMBERED = 50_000  # keys and chains
 
 
-@lru_cache(50_000)
 def _decode(text: str) -> Witness:
     document, day, profile, context, has_relatives = json.loads(text)
     return Witness(document, day, as_profile(profile), tuple(context), has_relatives)
@@ -33,15 +32,22 @@ def witness_facts(witness: Witness) -> Pairs:
 class Stories:
     def __init__(self, individuals: Individuals) -> None:
         self._individuals, self._store = individuals, individuals.store
+        # A day's reports ask about the same few chains again and again. `changing` keeps these true.
+        self._with_key: dict[str, list[NamedNode] | None] = {}
+        self._witnesses: dict[NamedNode, Witness] = {}
 
     def _chains(self, key: str) -> list[NamedNode] | None:
         """None for a crowd."""
-        found = islice(self._store.quads_for_pattern(None, KG.storyKey, Literal(key)), _CROWD + 1)
-        chains = [quad.subject for quad in found if isinstance(quad.subject, NamedNode)]
-        return chains if len(chains) <= _CROWD else None
+        if key not in self._with_key:
+            found = islice(self._store.quads_for_pattern(None, KG.storyKey, Literal(key)), _CROWD + 1)
+            chains = [quad.subject for quad in found if isinstance(quad.subject, NamedNode)]
+            self._with_key[key] = chains if len(chains) <= _CROWD else None
+        return self._with_key[key]
 
     def _witness(self, chain: NamedNode) -> Witness:
-        return _decode(Graph(self._store, None).text(chain, KG.witness))
+        if chain not in self._witnesses:
+            self._witnesses[chain] = _decode(Graph(self._store, None).text(chain, KG.witness))
+        return self._witnesses[chain]
 
     def profile_of(self, witness: Witness) -> Profile:
         if not may_borrow(witness) or self._individuals.corrections.individual_of(witness.profile):
@@ -55,9 +61,16 @@ class Stories:
     @contextmanager
     def changing(self, document: NamedNode, new: Iterable[Witness]) -> Iterator[None]:
         """Around a change to a document: afterwards, the chains that may borrow from it are looked at again."""
-        changed = {*map(self._witness, Graph(self._store, document).subjects(KG.witness)), *new}
+        if len(self._with_key) + len(self._witnesses) > _REMEMBERED:
+            self._with_key, self._witnesses = {}, {}
+        old = Graph(self._store, document).subjects(KG.witness)
+        changed = {*map(self._witness, old), *new}
         before = {key: self._chains(key) for key in {key for witness in changed for key in witness.story_keys}}
         yield
+        for key in before:
+            del self._with_key[key]
+        for chain in old:
+            del self._witnesses[chain]
         stale: set[Any] = set()
         for key, earlier in before.items():
             chains = self._chains(key)
