@@ -20,17 +20,14 @@ def timed(action, *arguments):
 
 
 def main():
-    documents = [document(record) for record in records("parallel_news")[::3]]
+    documents = [document(record) for record in records("parallel_news")]
     with tempfile.TemporaryDirectory() as folder:
-        warm, small, large = (KnowledgeGraph(Path(folder, name)) for name in ("warm", "small", "large"))
+        small, large = (KnowledgeGraph(Path(folder, name)) for name in ("small", "large"))
         print(f"import: {timed(large.persons.import_files, sys.argv[2:]):.1f} s")
         small.ingest([])
-        warm.ingest(documents[::17])
-        first, second = documents[::2], documents[1::2]
-        # Each store goes first once, since the second finds the name caches filled.
-        runs = ((small, first), (large, first), (large, second), (small, second))
-        a, b, c, d = (timed(graph.ingest, batch) for graph, batch in runs)
-    print(f"{len(documents)} articles: {a + d:.1f} s with the starter table, {b + c:.1f} s with the large one")
+        # The large one goes first, so that any caches that the second finds filled count against it.
+        slow, quick = (timed(graph.ingest, documents) for graph in (large, small))
+    print(f"{len(documents)} articles: {quick:.1f} s with the starter table, {slow:.1f} s with the large one")
 
 
 if __name__ == "__main__":
