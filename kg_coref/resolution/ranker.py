@@ -30,4 +30,4 @@ def probabilities(features: Sequence[Sequence[float]]) -> list[float]:
 def calibrated(probability: float) -> float:
     """How often such a link is right in new text. The ranker learned from text that the network knew."""
     bounded = min(probability, 0.999)
-    return 1 / (1 + math.exp(-_SHIFT) * ((1 - bounded) / bounded) ** _SLOPE)
+    return 1 / (1 + math.exp(-_SHIFT - _SLOPE * math.log(bounded / (1 - bounded))))
