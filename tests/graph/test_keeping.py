@@ -31,7 +31,10 @@ ARTICLES = [
     for n in range(40)
 ]
 # Commits after every document, so that a short run has many moments to be stopped at.
-EAGER = "import kg_coref.api.ingesting as i, kg_coref.cli as c; i.COMMIT_SECONDS = 0; c.main()"
+EAGER = """import signal, kg_coref.api.ingesting as i, kg_coref.cli as c
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits a deaf ear
+i.COMMIT_SECONDS = 0
+c.main()"""
 
 
 @pytest.fixture(scope="module")

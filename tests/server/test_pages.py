@@ -26,6 +26,7 @@ def page(browser, site):
 
 def test_from_a_search_to_an_entity_to_a_quotation_in_its_document(page):
     page.goto("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
     page.keyboard.type("girden")
     expect(page.locator("#results li")).to_have_count(1)
     page.locator("#results li a").click()
@@ -38,6 +39,7 @@ def test_from_a_search_to_an_entity_to_a_quotation_in_its_document(page):
 
 def test_markup_stays_text(page):
     page.goto("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
     page.keyboard.type("eva lind")
     page.locator("#results li a", has_text="Eva Lind").click()
     expect(page.locator("blockquote")).to_contain_text(HOSTILE)
@@ -46,6 +48,7 @@ def test_markup_stays_text(page):
     expect(page.locator("article")).to_contain_text(HOSTILE)
     expect(page.locator("main script, a[href^=javascript]")).to_have_count(0)
     page.goto("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
     page.keyboard.type(HOSTILE)
     page.keyboard.press("Enter")
     expect(page.get_by_role("searchbox")).to_have_value(HOSTILE)
