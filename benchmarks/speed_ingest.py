@@ -23,10 +23,10 @@ def words_in(documents):
     return sum(len(document.text.split()) for document in documents)
 
 
-def encoder_seconds(shape, threads, inputs):
+def encoder_seconds(shape, inputs):
     """Weights do not change the time, so a peer's are random."""
     if shape is None:
-        model = OnnxModel(threads=threads)
+        model = OnnxModel(threads=1)
 
         def encode(ids):
             model.run("encoder", ids=ids)
@@ -39,7 +39,7 @@ def encoder_seconds(shape, threads, inputs):
         network = BertModel(
             BertConfig(vocab_size=50_000, num_hidden_layers=layers, **sizes), add_pooling_layer=False
         ).eval()
-        torch.set_num_threads(threads)
+        torch.set_num_threads(1)
 
         @torch.inference_mode()
         def encode(ids):
@@ -59,7 +59,7 @@ def encoder_rate(shape, documents):
         inputs += [window_input(words, *window, model.style("news"))[0] for window in windows(words, 0, len(words))]
     shares = [sorted(inputs, key=len)[at::CORES] for at in range(CORES)]
     with ProcessPoolExecutor(CORES) as pool:
-        return words_in(documents) * CORES / sum(pool.map(partial(encoder_seconds, shape, 1), shares))
+        return words_in(documents) * CORES / sum(pool.map(partial(encoder_seconds, shape), shares))
 
 
 def ingest(bench, documents, *options, into=None, check=lambda graph: None):

@@ -207,7 +207,6 @@ class Individuals:
 
     def describe(self) -> None:
         """Rewrite each individual whose chains have changed. One that has none left becomes a redirect, or goes."""
-        self.settle()
         counts = {individual: self.counts(individual) for individual in self._stale}
 
         def heir(individual: NamedNode, visited: frozenset[NamedNode]) -> NamedNode | None:
