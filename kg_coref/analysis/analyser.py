@@ -4,11 +4,13 @@ import numpy as np
 
 from kg_coref.analysis import names, trees
 from kg_coref.analysis.layers import ARGMAX_LAYERS, INSIDE_TOKEN, SENTENCE_START, features_of, plain_relation
+from kg_coref.analysis.lemmas import lemma_of
 from kg_coref.analysis.proposals import propose
 from kg_coref.analysis.runtime import Model
 from kg_coref.analysis.words import Array, Words, split_words, window_input, windows
 from kg_coref.document import FEATURES, Analysis, Document, Name, Proposal, Token
 from kg_coref.formats.tokens import surface_words
+from kg_coref.languages.inflections import inflections_of
 from kg_coref.markup import Markup, Word
 from kg_coref.reading.layout import paragraph_starts
 
@@ -59,15 +61,6 @@ def _every(starts: Array, limit: int) -> Array:
     return marks
 
 
-def _lemma(form: str, rules: list[str], ranked: list[int]) -> str:
-    """The best rule whose ending fits the whole token applies."""
-    for rule in ranked:
-        ending, _, replacement = rules[rule].partition(">")
-        if form.endswith(ending) and (lemma := form[: len(form) - len(ending)] + replacement):
-            return lemma
-    return form
-
-
 def _word_spans(words: Words, proposals: tuple[Proposal, ...]) -> dict[tuple[int, int], float]:
     edges = np.searchsorted(words.spans[:, 0], [proposal[:2] for proposal in proposals]).tolist()
     return {(first, stop): proposal.odds for (first, stop), proposal in zip(edges, proposals, strict=True)}
@@ -106,13 +99,13 @@ def analyse(model: Model, document: Document, language: str, convention: str = "
     else:
         heads, relations = trees.parse(model, states[firsts], sentence)
     forms = [text[start:end] for start, end in zip(starts, ends, strict=True)]
-    ranked = zip(forms, lemma_rules[firsts].tolist(), strict=True)
-    lemmas = [_lemma(form.lower().replace("\u00ad", ""), model.values["lemma"], rules) for form, rules in ranked]
     features = [
         np.array([value.strip("_") for value in model.values[layer]], object)[tags[firsts, column]]
         for column, layer in enumerate(ARGMAX_LAYERS)
         if layer != "boundary"
     ]
+    ranked, listed = zip(forms, features[0], lemma_rules[firsts].tolist(), strict=True), inflections_of(language)
+    lemmas = [lemma_of(form, upos, model.values["lemma"], rules, listed) for form, upos, rules in ranked]
     tokens = map(Token, starts, ends, forms, lemmas, sentence.tolist(), heads, relations, *features)
     return Analysis(
         document,

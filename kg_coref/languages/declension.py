@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from kg_coref.languages.wording import plain
@@ -35,6 +36,12 @@ class Reading(NamedTuple):
         if ending[:1] == "'":
             ending = word[kept] + ending[1:]
         return word[:kept] + (ending.upper() if word.isupper() else ending)
+
+
+def listed_reading(word: str, base: str, case: str, gender: str) -> Reading:
+    """For a singular noun whose nominative a dictionary gives."""
+    kept = sum(takewhile(bool, map(str.__eq__, word, base)))
+    return Reading(base, word[kept:], frozenset([case]), Paradigm(NOUN, gender, "Sing", 0, re.compile(""), base[kept:]))
 
 
 class Declension:

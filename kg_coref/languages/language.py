@@ -110,6 +110,7 @@ class Language:
         }
         self.demonym = lru_cache(100_000)(self._demonym)
         self.places = frozenset(plain(names.get("places", "")).split())
+        self.surnames = frozenset(plain(names.get("surnames", "")).split())
         self.added_endings: list[str] = names.get("added_endings", [])
         self.undeclined = re.compile(names.get("undeclined", ""))
         self._sounds = [(re.compile(pattern), sound) for pattern, sound in names["sounds"]]

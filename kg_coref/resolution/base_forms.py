@@ -6,7 +6,8 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from kg_coref.document import Name, Token
-from kg_coref.languages.declension import ADJECTIVE, CASES, NOUN, PERSON, Reading
+from kg_coref.languages.declension import ADJECTIVE, CASES, NOUN, PERSON, Reading, listed_reading
+from kg_coref.languages.inflections import inflections_of
 from kg_coref.languages.sounds import stem
 from kg_coref.languages.wording import WORD, plain
 from kg_coref.resolution.syntax import Syntax
@@ -17,6 +18,8 @@ _MISPLACED_NOMINATIVE = -2.5
 _BARE_LOCATIVE = -5.0  # "Christine" looks like "in Christinas", but a person is no place
 _TAGGED_CASE, _TAGGED_GENDER, _TAGGED_NUMBER, _TAGGED_LEMMA = 3.0, 1.5, 2.0, 1.2
 _LISTED, _OTHER_FORM, _SEEN_NOMINATIVE = 5.0, 1.5, 3.0
+_KNOWN_NAME, _KNOWN_WORD = 3.5, 3.5  # the dictionary has the word as a form of that nominative
+_SHARED_LEMMA = 0.7
 _TEXT_SHARE = 0.3  # the text may pick the stem, but should not turn Соколова into a case of her husband
 _SURE_MARGIN = 4.0
 _MARKED = 3.0  # the weight of endings that only one sex has, such as -ienė and -ская
@@ -51,6 +54,7 @@ def _is_lemma(base: str, token: Token) -> bool:
 class BaseForms:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax, self._language = syntax, syntax.language
+        self._inflections = inflections_of(self._language.code)
         self._forms: dict[str, set[str]] = defaultdict(set)  # of each possible nominative
         self._nominatives: set[str] = set()
         for name in syntax.analysis.names if self._language.declension else ():
@@ -101,6 +105,18 @@ class BaseForms:
         others = len(self._forms[base] - {word.plain}) if declined else 0
         return _OTHER_FORM * min(others, 2) + _SEEN_NOMINATIVE * (base in self._nominatives)
 
+    def _lemmas(self, word: str, *classes: str) -> set[str]:
+        return {entry.lemma for entry in self._inflections.entries(word) if entry.upos in classes}
+
+    def _known(self, word: Word, base: str, as_name: bool = False) -> float:
+        """A plural or a feminine adjective is not the lemma, but shares it."""
+        for classes, weight in ((("PROPN",), _KNOWN_NAME), (("NOUN", "ADJ"), _KNOWN_WORD / (1 + as_name))):
+            if base in (lemmas := self._lemmas(word.plain, *classes)):
+                return weight
+            if not as_name and not lemmas.isdisjoint(self._lemmas(base, *classes)):
+                return weight * _SHARED_LEMMA
+        return 0
+
     def _listed(self, base: str, gender: str) -> float:
         names = self._language.given_names
         listed = names.get(base) or names.get(stem(base, self._language))
@@ -116,6 +132,8 @@ class BaseForms:
         ]
         for reading in fitting:
             score = reading.paradigm.weight + _TAGGED_LEMMA * _is_lemma(reading.base, word.token)
+            score += self._known(word, reading.base, True)
+            score += _KNOWN_NAME * (reading.base in self._language.surnames)
             listed = self._listed(reading.base, gender) if given else 0
             options.append((score + listed, self._from_text(word, reading.base, True), reading))
         listed = self._listed(word.plain, gender) if given else 0
@@ -123,6 +141,7 @@ class BaseForms:
             listed = min(listed, _LISTED / 2)
         undeclined = _UNDECLINED if self._language.undeclined.search(word.plain) else _ODDLY_UNDECLINED
         undeclined += _TAGGED_LEMMA * 0.75 * _is_lemma(word.plain, word.token)
+        undeclined += self._known(word, word.plain, True) * (case == "Nom" or not fitting)
         options.append((undeclined + listed, self._from_text(word, word.plain, False), None))
         score, from_text, best = max(options, key=lambda option: option[0] + option[1])
         return score + _TEXT_SHARE * from_text, best
@@ -166,22 +185,31 @@ class BaseForms:
             + _TAGGED_NUMBER * ((token.number == "Sing") == (paradigm.number == "Sing"))
             + _TAGGED_LEMMA * (1 + (token.upos == "NOUN")) * (reading.base == plain(token.lemma))
             + _LISTED * (reading.base in self._language.places)
+            + self._known(word, reading.base)
             + self._from_text(word, reading.base, True)
         )
+
+    def _head_readings(self, head: Word) -> list[Reading]:
+        """From the tables, and any name that the dictionary has and the tables do not reach."""
+        nouns, token = self._lemmas(head.plain, "NOUN", "PROPN"), head.token
+        is_adjective = not nouns and (token.upos == "ADJ" or bool(self._lemmas(head.plain, "ADJ")))
+        uses = {ADJECTIVE} if is_adjective else {ADJECTIVE, NOUN} if token.upos == "ADJ" else {NOUN}
+        found = [r for r in self._language.declension.readings(head.plain) if not uses.isdisjoint(r.paradigm.uses)]
+        unreached = self._lemmas(head.plain, "PROPN") - {reading.base for reading in found} - {head.plain}
+        listed = (listed_reading(head.plain, base, token.case, token.gender) for base in sorted(unreached))
+        return [*found, *listed] if self._language.declension else []
 
     def _phrase(self, name: Name, words: list[Word]) -> Restored:
         """The head noun takes the nominative, and so do the adjectives that agree with it. Genitives stay."""
         head = self._head(words, name.type)
         token, unchanged = head.token, self._spell(name, {})
-        readings = self._language.declension.readings(head.plain)
-        use = ADJECTIVE if token.upos == "ADJ" else NOUN
-        best = max(
-            (r for r in readings if use in r.paradigm.uses), key=lambda r: self._noun_score(head, r), default=None
-        )
+        best = max(self._head_readings(head), key=lambda reading: self._noun_score(head, reading), default=None)
         is_acronym = head.text.isupper() and len(head.text) < 6
-        if best is None or is_acronym or token.case not in CASES:
+        listed = self._lemmas(head.plain, "PROPN" if head.text[0].isupper() else "NOUN")
+        if best is None or is_acronym or not (token.case in CASES or best.base in listed):
             return Restored(unchanged, token.gender, number=token.number)
         as_it_stands = _TAGGED_CASE * (1 + (token.case == "Nom")) + self._from_text(head, head.plain, False)
+        as_it_stands += self._known(head, head.plain) * (head.plain in self._lemmas(head.plain, "PROPN", "NOUN"))
         as_it_stands += self._misplaced_nominative(name) * (token.case == "Nom")
         if self._noun_score(head, best) <= as_it_stands + _TAGGED_LEMMA * (plain(token.lemma) == head.plain):
             return Restored(unchanged, token.gender, number=token.number)
@@ -198,6 +226,8 @@ class BaseForms:
         def is_adjective(word: Word) -> bool:
             if word.token.upos in ("ADJ", "VERB", "DET") or word.token.verb_form == "Part":
                 return True
+            if word.token.case == head.token.case and self._lemmas(word.plain, "ADJ"):
+                return True
             readings = self._language.declension.readings(word.plain)
             may_be_genitive = any(NOUN in r.paradigm.uses and "Gen" in r.cases for r in readings)
             return not may_be_genitive and word.token.case == head.token.case and self._agreeing(word, noun) is not None
@@ -209,6 +239,8 @@ class BaseForms:
 
         found = [word for word in words[:at] if is_adjective(word) and not is_claimed(word)]
         for word in words[at + 1 :]:
+            if found and word.plain in self._language.conjunctions:
+                continue
             if not is_adjective(word) or tokens[word.token.head].start > word.start:
                 break
             found.append(word)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kg_coref.document import Kind, Link
 from kg_coref.knowledge.directory import Directory
-from kg_coref.knowledge.name_forms import NameForm, abbreviates, contains_words, may_be_one_person, same_words
+from kg_coref.knowledge.name_forms import NameForm, abbreviates, contains_words, initials, may_be_one_person, same_words
 from kg_coref.knowledge.persons import PublicPerson
 from kg_coref.knowledge.roles import is_a
 from kg_coref.parameters import Resolver
@@ -171,8 +171,8 @@ class Entities:
         if (first.item and first.item == second.item) or same_words(first.parts, second.parts):
             return True
         short, full = sorted((first, second), key=lambda name: (len(name.parts), len(name.text)))
-        if short.item and full.type != short.type:
+        if full.type != short.type and (short.item or (short.type == "LOC" and len(full.parts) > 1)):
             return False  # "Lietuva" is a part of "Lietuvos bankas", and "Portugal" of "Adalberto Portugal"
-        if short.acronym and abbreviates(short.acronym, full):
+        if short.acronym and (short.acronym in initials(full) if short.item else abbreviates(short.acronym, full)):
             return True
         return (short.type != "PER" or len(short.parts) == 1) and contains_words(short.parts, full.parts)

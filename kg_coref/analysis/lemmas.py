@@ -1,0 +1,33 @@
+"""A word's dictionary form, from the language's inflections and the network's ranking of rules."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from kg_coref.languages.inflections import Inflections
+from kg_coref.languages.wording import plain
+
+
+def _guesses(form: str, rules: list[str], ranked: list[int]) -> Iterator[str]:
+    """By each rule whose ending fits the whole token."""
+    for rule in ranked:
+        ending, _, replacement = rules[rule].partition(">")
+        if form.endswith(ending) and (lemma := form[: len(form) - len(ending)] + replacement):
+            yield lemma
+
+
+def lemma_of(text: str, upos: str, rules: list[str], ranked: list[int], inflections: Inflections) -> str:
+    """The network chooses among the listed lemmas, and guesses only for a form that is not listed."""
+    form = plain(text)
+    entries = inflections.entries(form)
+    fitting = [entry for entry in entries if entry.upos == upos]
+    listed = [entry.lemma for entry in fitting if entry.is_attested] or [entry.lemma for entry in fitting]
+    if len(listed) == 1:
+        return listed[0]
+    guesses = _guesses(form, rules, ranked)
+    if listed:
+        return next((guess for guess in guesses if guess in listed), listed[0])
+    if upos == "PROPN":  # many a name looks like a form of another word
+        return next(guesses, form)
+    found, others = list(guesses), [entry.lemma for entry in entries]
+    likeliest = chain(filter(others.__contains__, found), filter(inflections.is_lemma, found), others, found)
+    return next(likeliest, form)
