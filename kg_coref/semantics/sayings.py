@@ -52,8 +52,25 @@ def _clause_after(scene: Scene, verb: int) -> range | None:
     )
 
 
+def _inner_clause(scene: Scene, aside: range) -> range | None:
+    """The rest of a clause that "which" or "but" opens just before an aside, which then speaks of that clause alone."""
+    sentence, tokens = scene.sentence_of(aside.start), scene.tokens
+    opener = aside.start - 1 - (tokens[aside.start - 1].text in _PAUSES)
+    if opener <= sentence.start or aside.stop >= sentence.stop:
+        return None
+    form = scene.pronoun(opener)
+    if tokens[opener].upos not in ("CCONJ", "SCONJ") and not (form and form.kind == "relative"):
+        return None
+    stop = scene.subtree(scene.clause_of(opener))[-1] + 1
+    return range(
+        aside.stop, stop if stop >= aside.stop + _SHORTEST_REPORT else _aside(scene, aside.stop, aside.stop).stop
+    )
+
+
 def _rest_of_sentence(scene: Scene, aside: range) -> range:
     """What an aside such as ", he said," or "according to X," is about."""
+    if inner := _inner_clause(scene, aside):
+        return inner
     sentence = scene.sentence_of(aside.start)
     before, after = range(sentence.start, aside.start), range(aside.stop, sentence.stop)
     if len(scene.trimmed(after)) < _SHORTEST_REPORT:
@@ -99,10 +116,18 @@ def _around_verb(scene: Scene, verb: int) -> tuple[range, int | None] | None:
     return (content, speaker) if is_clause else None
 
 
+def _phrase_start(scene: Scene, cue: int) -> int:
+    """Of "according to", whose cue is its last word."""
+    starts = range(max(scene.sentence_of(cue).start, cue - 2), cue)
+    return next((at for at in starts if scene.phrase_at(scene.language.source_before.phrases, at)), cue)
+
+
 def _around_source(scene: Scene, cue: int, speaker: int) -> range:
     words = [at for at in scene.subtree(speaker, "conj", "parataxis") if scene.tokens[at].upos != "PUNCT"]
     last = max(cue, speaker, *words) if cue < speaker else cue
     aside = _aside(scene, min(cue, speaker), last)
+    if cue < speaker and (inner := _inner_clause(scene, range(_phrase_start(scene, cue), last + 1))):
+        return inner
     # Without a comma after it, the source ends with its own words.
     runs_on = aside.stop == scene.sentence_of(cue).stop and aside.start == scene.sentence_of(cue).start
     return _rest_of_sentence(scene, range(aside.start, last + 1) if runs_on else aside)
