@@ -122,6 +122,8 @@ def evaluate(
     errors, about = list[InputError](), dict[str, Any]()
     expected = labelled(read_corpus(key, language=language), errors)
     fail_if([] if expected else errors or [f"{key}: has no documents"])
+    if not any(document.markup and document.markup.clusters for document in expected):
+        fail_if([f"{key}: marks no entities, so there is nothing to score against"])
     if response:
         given = labelled(read_corpus(response, language=language), errors)
         fail_if([] if given else errors)

@@ -125,3 +125,11 @@ def test_another_text_is_not_scored():
         [marked("[Eva]1 [she]1 sang")], [marked("[Ada]1 [she]1 sang often")], Settings(), errors
     ).documents
     assert "its text is not the key's" in str(errors[0])
+
+
+def test_a_key_that_marks_no_entities_is_refused(tmp_path):
+    key = tmp_path / "key.conllu"
+    key.write_text("# global.Entity = eid-etype-head\n# text = Rain\n1\tRain\train\tNOUN\t_\t_\t0\troot\t_\t_\n\n")
+    done = run("evaluate", key, key)
+    assert done.returncode == 1
+    assert "key.conllu: marks no entities" in done.stderr
