@@ -19,8 +19,8 @@ def is_right(label, form, name_type):
     return wanted - initials <= found or (name_type == "PER" and found <= wanted)
 
 
-def main():
-    with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as lines:
+def score(name, with_errors):
+    with Path(__file__).with_name(name).open(encoding="utf-8") as lines:
         rows = list(csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t"))
     counts = Counter()
     for corpus in dict.fromkeys(row["corpus"] for row in rows):
@@ -35,12 +35,13 @@ def main():
                 "not found" if label is None else "right" if is_right(label, row["form"], row["type"]) else "wrong"
             )
             counts[row["type"], outcome] += 1
-            if outcome == "wrong":
+            if outcome == "wrong" and with_errors:
                 print(row["type"], result["text"][slice(*span)], label, row["form"], sep=" | ")
     for kind in ("PER", "LOC", "ORG"):
         right, found = counts[kind, "right"], counts[kind, "right"] + counts[kind, "wrong"]
-        print(f"{kind}: {right} of {found} right, {right / found:.1%}; {counts[kind, 'not found']} not found")
+        print(f"{name}, {kind}: {right} of {found} right, {right / found:.1%}; {counts[kind, 'not found']} not found")
 
 
 if __name__ == "__main__":
-    main()
+    score("labels.tsv", with_errors=True)
+    score("labels_unread.tsv", with_errors=False)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from kg_coref.document import Name, Token
@@ -18,7 +19,7 @@ _MISPLACED_NOMINATIVE = -2.5
 _BARE_LOCATIVE = -5.0  # "Christine" looks like "in Christinas", but a person is no place
 _TAGGED_CASE, _TAGGED_GENDER, _TAGGED_NUMBER, _TAGGED_LEMMA = 3.0, 1.5, 2.0, 1.2
 _LISTED, _OTHER_FORM, _SEEN_NOMINATIVE = 5.0, 1.5, 3.0
-_KNOWN_NAME, _KNOWN_WORD = 3.5, 3.5  # the dictionary has the word as a form of that nominative
+_KNOWN_NAME, _KNOWN_WORD = 5.0, 3.5  # the dictionary has the word as a form of that nominative
 _SHARED_LEMMA = 0.7
 _TEXT_SHARE = 0.3  # the text may pick the stem, but should not turn Соколова into a case of her husband
 _SURE_MARGIN = 4.0
@@ -84,7 +85,10 @@ class BaseForms:
             return words[-1]
         text = self._syntax.text
         heads = [w for w in words if w.token.upos != "ADJ" and not text.startswith("-", w.start + len(w.text))]
-        return next((word for word in heads if word.token.case), heads[0] if heads else words[-1])  # "The Timesa"
+        nouns = (
+            word for word in heads if word.token.case or word.token.upos == "NOUN"
+        )  # and not "The" of "The Timesa"
+        return next(nouns, heads[0] if heads else words[-1])
 
     def _misplaced_nominative(self, name: Name) -> float:
         """An object, or a name after a preposition, is in no nominative, whatever its tag says."""
@@ -122,7 +126,9 @@ class BaseForms:
         listed = names.get(base) or names.get(stem(base, self._language))
         return 0 if not listed else _LISTED if listed == gender else -_LISTED
 
-    def _person_word(self, word: Word, case: str, gender: str, given: bool) -> tuple[float, Reading | None]:
+    def _person_word(
+        self, word: Word, case: str, gender: str, given: bool, is_last: bool
+    ) -> tuple[float, Reading | None]:
         """The best reading of one word of a name that has this case and gender; None leaves the word as it is."""
         options: list[tuple[float, float, Reading | None]] = []
         fitting = [
@@ -141,6 +147,7 @@ class BaseForms:
             listed = min(listed, _LISTED / 2)
         undeclined = _UNDECLINED if self._language.undeclined.search(word.plain) else _ODDLY_UNDECLINED
         undeclined += _TAGGED_LEMMA * 0.75 * _is_lemma(word.plain, word.token)
+        undeclined += _LISTED * (not (given or is_last) and word.plain in self._language.given_names)
         undeclined += self._known(word, word.plain, True) * (case == "Nom" or not fitting)
         options.append((undeclined + listed, self._from_text(word, word.plain, False), None))
         score, from_text, best = max(options, key=lambda option: option[0] + option[1])
@@ -154,7 +161,7 @@ class BaseForms:
         unlikely_place = _BARE_LOCATIVE * self._language.bare_locative
         for gender in ("Masc", "Fem"):
             for case in CASES if self._language.declension else CASES[:1]:
-                chosen = [self._person_word(word, case, gender, word is words[0]) for word in full]
+                chosen = [self._person_word(word, case, gender, word is words[0], word is words[-1]) for word in full]
                 votes = sum(_case_vote(t, {case}) + _TAGGED_GENDER * (t.gender == gender) for t in tagged)
                 votes += len(tagged) * (misplaced * (case == "Nom") + unlikely_place * (case == "Loc"))
                 changes = {word: reading for word, (_, reading) in zip(full, chosen, strict=True) if reading}
@@ -237,7 +244,13 @@ class BaseForms:
             inside = word.start < owner.start < head.token.start
             return inside and owner.upos != "ADJ" and (owner.case, owner.gender) == (word.token.case, word.token.gender)
 
-        found = [word for word in words[:at] if is_adjective(word) and not is_claimed(word)]
+        # The adjective after a given name, as in "Vytauto Didžiojo universitetas", is that person's.
+        epithets = {
+            b
+            for a, b in pairwise(words[:at])
+            if self._lemmas(a.plain, "PROPN") & self._language.given_names.keys() and a.token.gender == b.token.gender
+        }
+        found = [word for word in words[:at] if is_adjective(word) and not is_claimed(word) and word not in epithets]
         for word in words[at + 1 :]:
             if found and word.plain in self._language.conjunctions:
                 continue

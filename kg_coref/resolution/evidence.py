@@ -55,6 +55,8 @@ class _Facts:
         if self.name and token.head >= 0 and token.deprel in ("appos", "flat", "nmod", "compound"):
             self.titles.add(discourse.tokens[token.head].lemma[:5])
         below = [words[at] for at in discourse.children(own.head, "det", "amod")]
+        self.lemma = self.name.parts[-1].base if self.name else token.lemma
+        self.owners = {at for at in map(discourse.mention_at, modifiers) if at is not None}
         self.is_demonstrative = any(word in language.demonstratives for word in below)
         self.is_indefinite = any(word in language.indefinite for word in below)
 
@@ -81,6 +83,14 @@ class _Facts:
             self.speaker is not None,
             above in discourse.language.speech_verbs or above in discourse.language.source_after,
             math.log(own.end - own.start) / 2,
+            token.case == "Gen",
+            token.sentence == 0,
+            bool(discourse.children(own.head, "case")),
+            any(discourse.words[at] in discourse.language.articles for at in discourse.children(own.head, "det")),
+            bool(discourse.children(own.head, "nummod")),
+            bool(discourse.children(own.head, "conj")),
+            any(owner in discourse.names for owner in self.owners),
+            token.head >= 0 and discourse.name_at(token.head) is not None,
         ]
 
 
@@ -106,6 +116,9 @@ class Evidence:
         self._names = [m for m in discourse.in_order(Kind.NAME) if m in discourse.names]
         self._name_starts = [discourse.mentions[m].start for m in self._names]
         self._last_suggested: dict[int, int] = {}
+        self._with_lemma: dict[str, list[int]] = defaultdict(list)  # tokens, in text order
+        for at, token in enumerate(discourse.tokens):
+            self._with_lemma[token.lemma].append(at)
 
     def _facts(self, mention: int) -> _Facts:
         if mention not in self._known:
@@ -113,6 +126,14 @@ class Evidence:
                 self._discourse, mention, self._speaker_at(self._discourse.mentions[mention].head)
             )
         return self._known[mention]
+
+    def _repeats(self, facts: _Facts) -> list[float]:
+        """How often a noun occurs before and after, and how likely its other uses are to be mentions."""
+        uses = self._with_lemma[facts.token.lemma] if facts.is_nominal else [facts.own.head]
+        at = bisect_left(uses, facts.own.head)
+        near = uses[max(0, at - _RECENT) : at + _RECENT]
+        odds = [max(-6.0, self._discourse.odds_at(token)) for token in near]
+        return [math.log1p(min(at, 20)), math.log(min(len(uses) - at, 20)), sum(odds) / len(odds) / 3, max(odds) / 3]
 
     def passed(self, mention: int) -> None:
         """Mentions are passed in text order, and then become antecedents."""
@@ -160,6 +181,7 @@ class Evidence:
         common = [
             *facts.describe(self._discourse),
             *self._setting,
+            *self._repeats(facts),
             _log(nobody),
             known,
             1 - nobody - known - sum(open_shares),
@@ -190,6 +212,12 @@ class Evidence:
         )
         names = [facts.name for facts in nominal if facts.name and own.name]
         speaker = self._discourse.mention_at(own.speaker) if own.speaker not in (None, NOBODY) else None
+        owners = {id(entities[owner]) for facts in nominal for owner in facts.owners}
+        own_owners = {id(entities[owner]) for owner in own.owners}
+        uses = self._with_lemma[own.token.lemma] if own.is_nominal else []
+        between = bisect_left(uses, own.own.head) - bisect_left(uses, nearest.own.head + 1)
+        first, stop = (bisect_left(self._name_starts, facts.own.start) for facts in (nearest, own))
+        rivals = [name for name in self._names[max(first, stop - _RECENT) : stop] if entities[name] is not entity]
         return [
             other.odds,
             other.odds - self._best_at_head.get(other.own.head, other.odds),
@@ -230,4 +258,18 @@ class Evidence:
             any(own.name and same_words(own.name.parts, name.parts) for name in names),
             any(own.name and contains_words(*sorted((own.name.parts, name.parts), key=len)) for name in names),
             mention in suggested and any(suggested.get(m) == suggested[mention] for m in entity.mentions[-_RECENT:]),
+            any(facts.lemma == own.lemma for facts in recent),
+            any(facts.lemma == own.lemma and facts.modifiers == own.modifiers for facts in nominal),
+            bool(own_owners & owners),
+            bool(own_owners and owners and not own_owners & owners),
+            math.log1p(min(max(between, 0), 20)),
+            sum(self._discourse.names[name].type in types for name in rivals) / 3,
+            sum(facts.token.deprel == "nsubj" for facts in recent) / len(recent),
+            sum(facts.odds for facts in recent) / len(recent),
+            nearest.token.case == "Gen",
+            nearest.token.deprel == own.token.deprel,
+            nearest.token.head >= 0
+            and self._discourse.words[nearest.token.head] in self._discourse.language.speech_verbs,
+            bool(entity.genders and entity.genders == entities[mention].genders),
+            len(entities[mention].mentions) > 1 and not entity.names,
         ]

@@ -1,6 +1,5 @@
 """A small network that weighs the evidence for each entity that a mention may join. training/ranker.py fits it."""
 
-import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,6 @@ import numpy as np
 from kg_coref.analysis.words import Array
 
 WEIGHTS = Path(__file__).with_name("ranker.npz")
-_SLOPE, _SHIFT = 0.62, -0.44  # of the log-odds, fitted on the news dev sets other than the Lithuanian
 
 
 @cache
@@ -25,9 +23,3 @@ def probabilities(features: Sequence[Sequence[float]]) -> list[float]:
     odds = np.exp(np.minimum(scores, 40))
     found: list[float] = (odds / (1 + odds.sum())).tolist()
     return found
-
-
-def calibrated(probability: float) -> float:
-    """How often such a link is right in new text. The ranker learned from text that the network knew."""
-    bounded = min(probability, 0.999)
-    return 1 / (1 + math.exp(-_SHIFT - _SLOPE * math.log(bounded / (1 - bounded))))

@@ -38,19 +38,20 @@ BEFORE_RANKING: list[Rule] = [
     names.link_works,
     names.link_persons,
     identities.identify_persons,
+    names.link_bracketed_aliases,
     partial(offices.link_titles, beside_network=True),
     pronouns.separate_clause_mates,
     pronouns.separate_owners,
     speakers.link_speakers,
     relatives.link_relatives_of_groups,
     groups.link_groups,
-    partial(relatives.link_relatives, least_odds=-2, only_if_certain=True),
+    partial(relatives.link_relatives, least_odds=1),
 ]
 RESOLVERS: dict[str, list[Rule]] = {
     "hybrid": [
         *BEFORE_RANKING,
         network.link_likeliest_entities,
-        partial(relatives.link_relatives, least_odds=-4),
+        partial(relatives.link_relatives, least_odds=-1),
         pronouns.link_to_only_person,
         pronouns.link_bound_pronouns,
         partial(professions.link_roles, beside_network=True),

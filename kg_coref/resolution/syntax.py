@@ -103,7 +103,7 @@ class Syntax:
         return None if found and found.needs_tag and self.tokens[token].upos != "PRON" else found
 
     def forms(self, token: int) -> frozenset[str]:
-        """The dictionary forms that a token may have. The network's lemma alone is wrong too often to rely on."""
+        """The dictionary forms that a token may have. Its lemma is only the likeliest."""
         return self.language.declension.bases(self.words[token]) | {plain(self.tokens[token].lemma)}
 
     def phrase_at(self, phrases: Phrases[T], token: int, inflected: bool = False) -> tuple[range, T] | None:

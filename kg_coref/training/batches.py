@@ -82,7 +82,7 @@ class Batches(IterableDataset[dict[str, Array]]):
         """Larger corpora are drawn more, but less than in proportion; news and Lithuanian are favoured."""
         total = self._sizes[name][-1]
         favour = {"news": 3, "": 0.8}.get(name.convention, 2) * (1.5 if name.language == _FIRST_LANGUAGE else 1)
-        return float(total**0.6 * favour / min(self._pieces, total / len(self._sets[name])) ** 0.5)
+        return float(total**0.6 * favour * name.favour / min(self._pieces, total / len(self._sets[name])) ** 0.5)
 
     def _crop(self, name: Corpus) -> Crop:
         [(words, gold)] = random.choices(self._sets[name], cum_weights=self._sizes[name])

@@ -11,3 +11,4 @@ class Corpus(NamedTuple):
     language: str
     source: str
     convention: str  # "" if it marks no chains
+    favour: float = 1.0  # it is drawn so many times as often as its size and kind would have it

@@ -31,6 +31,7 @@ def fit(
     rate: float,
     device: str = "cpu",
     on_step: Callable[[int, dict[str, float]], object] = lambda step, losses: None,
+    seed: int = 0,
 ) -> None:
     """Train the model in `start`, and save a checkpoint. A run that was interrupted goes on from `target`."""
     torch.manual_seed(0)
@@ -59,8 +60,8 @@ def fit(
         first = state["step"]
     batches = Batches(sets, styles, list(net.sizes), documents, pieces)
     loader = DataLoader(batches, batch_size=None, num_workers=8 * on_gpu, pin_memory=on_gpu)
-    random.seed(first)
-    torch.manual_seed(first)
+    random.seed(seed * steps + first)
+    torch.manual_seed(seed * steps + first)
     torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for every batch shape
     done, saved = first, time.monotonic()
 

@@ -4,16 +4,15 @@ A teacher that has also learned other conventions falls back into them on text l
 appositions and dates, or leaves pronouns out. A student that is taught those as news learns to waver.
 """
 
-import re
 from collections import defaultdict
 
 from kg_coref.analysis.layers import features_of
-from kg_coref.languages import LANGUAGES, setting
+from kg_coref.languages import LANGUAGES, load_language, setting
+from kg_coref.languages.wording import plain
 from kg_coref.training.corpora import Record
 
 Span = tuple[int, int]
 _NOMINAL = ("NOUN", "PROPN", "PRON", "ADJ", "X")
-_CONTRACTION = re.compile(r"['’](?:s|m|d|ve|re|ll)$", re.IGNORECASE)
 _LEAST_PRONOUNS_MARKED = 0.7
 _FIXED_TERMS = {term.strip() for code in LANGUAGES for term in setting(code, "fixed_terms").split(",")}
 
@@ -106,8 +105,9 @@ def in_news_convention(record: Record) -> Record | None:
     pronouns = [at in marked for at in range(len(tree.forms)) if tree.is_third_person(at)]
     if not pronouns or sum(pronouns) < _LEAST_PRONOUNS_MARKED * len(pronouns):
         return None
+    clitics = load_language(record["lang"]).clitics
     words = [
-        [start, end - len(cut[0])] if at in marked and (cut := _CONTRACTION.search(form, 1)) else [start, end]
+        [start, end - len(cut[0])] if at in marked and (cut := clitics.search(plain(form))) else [start, end]
         for at, (form, (start, end)) in enumerate(zip(tree.forms, record["words"], strict=True))
     ]
     return record | {"words": words, "clusters": [[[*span, None] for span in sorted(spans)] for spans in clusters]}

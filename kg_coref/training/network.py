@@ -89,7 +89,9 @@ class Network(nn.Module):
     def words(self, pieces: Tensor, edges: Tensor, chars: Tensor, is_news: Tensor) -> Tensor:
         """[document, word, state] from each word's first and last piece and its outer characters."""
         rows = torch.cat([pieces[edges].flatten(2), self.chars(chars).flatten(2)], -1)
-        return torch.where(is_news[:, None, None], self.news_word(rows), self.word(rows))
+        states = torch.cat([self.news_word(rows[is_news]), self.word(rows[~is_news])])
+        news, others = is_news.long().cumsum(0), (~is_news).long().cumsum(0)
+        return states[torch.where(is_news, news, news[-1] + others) - 1]
 
     def tag_scores(self, words: Tensor) -> dict[str, Tensor]:
         return dict(zip(self.sizes, self.tags(words).float().split(list(self.sizes.values()), -1), strict=True))

@@ -1,7 +1,7 @@
 """Fitting the ranker of entities to what the network makes of labelled text.
 
-The network has learned its training sets by heart, so they are analysed with dropout on, which brings its errors
-nearer to those that it makes on new text.
+Text that the network has not learned from shows its real errors. Where there is none, its training text is analysed
+with dropout on, which brings the errors nearer to those.
 """
 
 from collections import Counter
@@ -14,6 +14,7 @@ import torch
 from torch import nn
 
 from kg_coref.analysis.analyser import analyse
+from kg_coref.analysis.runtime import OnnxModel
 from kg_coref.analysis.words import Array
 from kg_coref.document import Analysis, Document
 from kg_coref.knowledge.directory import starter_directory
@@ -28,6 +29,7 @@ from kg_coref.training.torch_model import TorchModel
 
 Decision = tuple[Array, Array]  # each option's features, and whether it is right
 _MEMBERS, _HIDDEN, _BATCH = 4, 32, 256
+_DROPOUT, _UNSEEN_TIMES = 0.25, 3
 
 
 def decisions(analysis: Analysis, key: Markup) -> list[Decision]:
@@ -51,7 +53,7 @@ def decisions(analysis: Analysis, key: Markup) -> list[Decision]:
     return found
 
 
-def fit_weights(examples: Sequence[Decision], epochs: int = 8, decay: float = 0.3) -> dict[str, Array]:
+def fit_weights(examples: Sequence[Decision], epochs: int = 6, decay: float = 0.3) -> dict[str, Array]:
     """Several small networks learn apart, and their mean is one wider network."""
     torch.manual_seed(0)
     features, right = (
@@ -84,11 +86,16 @@ def fit_weights(examples: Sequence[Decision], epochs: int = 8, decay: float = 0.
     return {name: values.detach().numpy() for name, values in weights.items()}
 
 
-def fit_ranker(documents: Iterable[Document], model: Path, target: Path, dropout: float = 0.25) -> None:
-    """Write the weights that resolution/ranker.py reads. Each document needs its language and its chains."""
-    network, examples = TorchModel(model, dropout), []
-    for document in documents:
-        key = document.markup or Markup()
-        convention = key.convention if key.convention in CONVENTIONS else "news"
-        examples += decisions(analyse(network, replace(document, markup=None), str(document.language), convention), key)
+def fit_ranker(unseen: Iterable[Document], seen: Iterable[Document], model: Path, target: Path) -> None:
+    """Write the weights that resolution/ranker.py reads, for an exported model. Documents need their language."""
+    examples = []
+    for network, documents, times in (
+        (OnnxModel(model), unseen, _UNSEEN_TIMES),
+        (TorchModel(model, _DROPOUT), seen, 1),
+    ):
+        for document in documents:
+            key = document.markup or Markup()
+            convention = key.convention if key.convention in CONVENTIONS else "news"
+            analysis = analyse(network, replace(document, markup=None), str(document.language), convention)
+            examples += decisions(analysis, key) * times
     np.savez(target, allow_pickle=False, **fit_weights(examples))

@@ -35,6 +35,12 @@ from tests.support import ROOT, entity_of, resolved
         ("pl", "Ustawa nie podoba się [Demokratom].", "Demokraci"),
         ("pl", "To stolica [Bizancjum].", "Bizancjum"),
         ("pl", "To decyzja [Sądu Najwyższego].", "Sąd Najwyższy"),
+        ("pl", "Wrócili wczoraj z [Bydgoszczy].", "Bydgoszcz"),
+        ("pl", "Wypadek zdarzył się w [Górach Skalistych].", "Góry Skaliste"),
+        ("pl", "Czytał powieści [Tołstoja].", "Tołstoj"),
+        ("ru", "Самолёт упал в [Микронезии].", "Микронезия"),
+        ("lt", "Kalbėjo [Vytauto Didžiojo universiteto] rektorius.", "Vytauto Didžiojo universitetas"),
+        ("lt", "Laukiama [Tomo Stumbrio] atsakymo.", "Tomas Stumbrys"),
     ],
 )
 def test_names_are_labelled_in_the_nominative(language, text, label):

@@ -17,6 +17,7 @@ def record(clusters):
     forms, upos, heads, deprels = map(list, zip(*TOKENS, strict=True))
     starts = [len(" ".join([*forms[:at], ""])) for at in range(len(forms))]
     return {
+        "lang": "en",
         "text": " ".join(forms),
         "words": [[start, start + len(form)] for start, form in zip(starts, forms, strict=True)],
         "feats": ["Person=3" * (tag == "PRON") for tag in upos],

@@ -1,6 +1,8 @@
 """A3: repeated, partial and abbreviated names."""
 
+import unicodedata
 from collections import defaultdict
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from kg_coref.knowledge.name_forms import NameForm, contains_words, initials, same_part, same_words, shortens_person
@@ -11,6 +13,7 @@ from kg_coref.resolution.quoted import MARKS
 
 RULE = "A3"
 _REPEATED, _SHORTENED, _GUESSED = 0.99, 0.97, 0.8
+_LEAST_SHARE, _LONGEST_GAP, _ALIKE = 0.5, 4, 0.5  # the network's probability, tokens, and the share of letters
 
 
 def _occurrences(entities: Entities, people: bool) -> dict[NameForm, list[int]]:
@@ -161,3 +164,26 @@ def _acts(entities: Entities, mention: int) -> bool:
     if token.case == "Loc" or token.head < 0 or discourse.tokens[token.head].upos != "VERB":
         return False
     return token.deprel == "nsubj" or (token.case == "Dat" and not discourse.children(head, "case"))
+
+
+def link_bracketed_aliases(entities: Entities) -> None:
+    """As in "Джоуи Честнат (англ. Joey Chestnut)" and "Instituto do Coração (Incor)", if the network agrees."""
+    discourse = entities.discourse
+    for mention, name in discourse.names.items():
+        choices, tokens = discourse.choices.get(mention, {}), discourse.name_tokens[mention]
+        for full in (other for other, share in choices.items() if share > _LEAST_SHARE and other in discourse.names):
+            other, between = discourse.names[full], discourse.words[discourse.name_tokens[full].stop : tokens.start]
+            is_alias = _is_respelled(name, other) or (name.type == "ORG" and len(name.parts) < len(other.parts))
+            if "(" in between[:2] and len(between) <= _LONGEST_GAP and name.type == other.type and is_alias:
+                entities.join(mention, full, RULE, _GUESSED, trusted=not name.item)
+
+
+def _is_respelled(name: NameForm, other: NameForm) -> bool:
+    """In another script, or by ear, as in "Mike'as Pompeo (Maikas Pompėjas)"."""
+    scripts = {unicodedata.name(form.parts[0].base[0], "").partition(" ")[0] for form in (name, other)}
+    return len(scripts) > 1 or (
+        len(name.parts) == len(other.parts)
+        and all(
+            SequenceMatcher(None, a.key, b.key).ratio() >= _ALIKE for a, b in zip(name.parts, other.parts, strict=True)
+        )
+    )

@@ -8,8 +8,8 @@ from kg_coref.resolution.entities import Entities
 from kg_coref.resolution.evidence import Evidence, Option
 
 RULE = "model"
-# A wrong link is worse than a missing one, and worst where it puts words or deeds on a person.
-_LEAST_CONFIDENCE, _LEAST_FOR_PERSON = 0.5, 0.6
+# Most doubtful links join two uses of one noun, and do little harm. One that puts words or deeds on a person does.
+_LEAST_CONFIDENCE, _LEAST_FOR_PERSON, _MOST_CONFIDENCE = 0.4, 0.5, 0.99
 _LEAST_IN_CORPUS = 0.3  # no graph is built in a benchmark's convention, where a miss costs as much
 Judge = Callable[[int, Sequence[Option]], Sequence[float]]
 
@@ -38,7 +38,7 @@ def link_likeliest_entities(entities: Entities, judge: Judge = _by_ranker) -> No
             is_person = entities[mention].is_person or entities[option.antecedent].is_person
             least = _LEAST_FOR_PERSON if is_person else _LEAST_CONFIDENCE
             if confidence > (least if discourse.analysis.convention == "news" else _LEAST_IN_CORPUS):
-                entities.merge(mention, option.antecedent, RULE, ranker.calibrated(confidence))
+                entities.merge(mention, option.antecedent, RULE, min(confidence, _MOST_CONFIDENCE))
 
     for mention in discourse.in_order():
         if mention not in discourse.choices:

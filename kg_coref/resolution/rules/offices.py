@@ -16,6 +16,7 @@ from kg_coref.resolution.titles import is_referring, period_of, title_at
 
 RULE = "A5"
 _INTRODUCED, _NAMED_HOLDER, _UNNAMED_HOLDER = 0.93, 0.95, 0.88
+_LEAST_ODDS = -1.0  # that the title is a mention, and not "the presidency" or part of a name
 _RECENT = 40  # titles; in a long text, older introductions no longer count
 _PAST = ("former", "then")
 _OFFICES = ("politician", "secretary_general")
@@ -149,7 +150,8 @@ class _Titles:
     def _link_to_bearer(self, mention: int, title: Title, bearer: int) -> None:
         """A doctor or an expert is left to A4 and to the network, which reads more of the context."""
         is_office = any(is_a(title.role, role) for role in _OFFICES)
-        if is_office and (self.entities[bearer].is_person or not self.beside_network):
+        is_likely = self.entities[bearer].is_person and self.entities.discourse.odds.get(mention, -9) > _LEAST_ODDS
+        if is_office and (is_likely or not self.beside_network):
             self.entities.join(mention, bearer, RULE, _INTRODUCED)
 
     def _link_to_holder(self, mention: int, name: int, person: PublicPerson) -> None:

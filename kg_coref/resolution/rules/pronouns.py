@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from kg_coref.document import Kind
 from kg_coref.languages.language import Pronoun
-from kg_coref.resolution.discourse import NOBODY, Discourse
+from kg_coref.resolution.discourse import Discourse
 from kg_coref.resolution.entities import Entities
 from kg_coref.resolution.phrases import phrases_of
 from kg_coref.resolution.syntax import NOMINAL
@@ -127,7 +127,7 @@ def link_to_only_person(entities: Entities) -> None:
         if form.person != "3" or form.gender not in ("Masc", "Fem") or form.number == "Plur":
             continue
         pronoun, sentence = discourse.mention_for(token), discourse.tokens[token].sentence
-        if entities[pronoun].names or (discourse.language.gendered_nouns and not _is_animate(discourse, token)):
+        if entities[pronoun].names or (discourse.language.gendered_nouns and not _speaks(discourse, token)):
             continue
         options = {
             id(entities[mention]): mention
@@ -140,14 +140,10 @@ def link_to_only_person(entities: Entities) -> None:
             entities.join(pronoun, options.popitem()[1], "A2", _ONLY)
 
 
-def _is_animate(discourse: Discourse, token: int) -> bool:
-    """Where things are "he" and "she" too, only the network's doubt about "nobody" or a verb of saying shows it."""
-    mention, head = discourse.mention_at(token), discourse.tokens[token].head
-    speaks = head >= 0 and (
-        discourse.words[head] in discourse.language.speech_verbs
-        or discourse.words[head] in discourse.language.source_after
-    )
-    return speaks or (mention in discourse.choices and discourse.choices[mention][NOBODY] < 0.5)
+def _speaks(discourse: Discourse, token: int) -> bool:
+    """Where things are "he" and "she" too, only a verb of saying shows that a person is meant."""
+    head, language = discourse.tokens[token].head, discourse.language
+    return head >= 0 and any(discourse.words[head] in words for words in (language.speech_verbs, language.source_after))
 
 
 def link_bound_pronouns(entities: Entities, rule: str = "binding") -> None:

@@ -73,10 +73,10 @@ def link_relatives_of_groups(entities: Entities) -> None:
             entities.make_group(discourse.mention_for(pronoun), members, "peag", RULE, _GROUP)
 
 
-def link_relatives(entities: Entities, least_odds: float | None = None, only_if_certain: bool = False) -> None:
-    """`least_odds` leaves alone what the network takes for no mention, such as "kai kurie", unless it is certain.
+def link_relatives(entities: Entities, least_odds: float | None = None) -> None:
+    """Beside the network, which gives the pronoun at least `least_odds` of being a mention, only what is certain.
 
-    With `only_if_certain`, word order and the parse must point to the same noun, and the network to no other.
+    Then word order and the parse must point to the same noun, and the network to no other.
     """
     discourse = entities.discourse
     for pronoun in _relatives(entities):
@@ -85,16 +85,12 @@ def link_relatives(entities: Entities, least_odds: float | None = None, only_if_
             continue
         options = [noun for noun in (parsed, adjacent) if noun is not None and _agrees(discourse, pronoun, noun)]
         is_certain = len(options) == 2 and len({discourse.mention_at(noun) or -noun for noun in options}) == 1
-        form = discourse.pronoun(pronoun)
-        if (
-            least_odds is not None
-            and discourse.odds_at(pronoun) < least_odds
-            and not (is_certain and form and not form.needs_tag)
+        if least_odds is not None and (
+            not is_certain or discourse.odds_at(pronoun) < least_odds or _is_disputed(discourse, pronoun, options[0])
         ):
             continue
-        options = options or _further_back(discourse, pronoun, adjacent)
-        if options and (not only_if_certain or (is_certain and not _is_disputed(discourse, pronoun, options[0]))):
-            antecedent = discourse.mention_for(_referring(discourse, options[0]))
+        for noun in (options or _further_back(discourse, pronoun, adjacent))[:1]:
+            antecedent = discourse.mention_for(_referring(discourse, noun))
             entities.join(discourse.mention_for(pronoun), antecedent, RULE, _ADJACENT if is_certain else _PARSED)
 
 
