@@ -1,5 +1,6 @@
 """Running a task on each document of a stream, in order: here, in a process a core, or on a Dask cluster."""
 
+import gc
 import os
 import signal
 import threading
@@ -22,6 +23,7 @@ Submit = Callable[[Document], Any]  # gives a future
 _MOST_JOBS = 12  # by default; past this the one writer sets the pace
 _AHEAD = 8  # documents queued for each worker
 _FEW = 12  # documents, for which starting processes does not pay
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # or the collector keeps walking the caches of words
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
 
 
@@ -38,6 +40,7 @@ def _follow(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

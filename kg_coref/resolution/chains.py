@@ -38,14 +38,19 @@ def _ranks(entities: Entities, entity: Entity) -> dict[int, int]:
 
 
 def _edges_from(dominant: int, edges: dict[int, list[Edge]]) -> dict[int, Edge]:
-    """The joins form a tree. Hung from the dominant mention, it gives every other mention one edge."""
+    """The joins form a tree. Hung from the dominant mention, it gives every other mention one edge.
+
+    A mention reaches the dominant one only if the joins above it hold too, so the weakest lowers its confidence.
+    """
     found: dict[int, Edge] = {}
+    weakest = {dominant: 1.0}
     queue = [dominant]
     for parent in queue:
         for edge in edges[parent]:
             child = edge.referent + edge.antecedent - parent
             if child != dominant and child not in found:
-                found[child] = edge._replace(referent=child, antecedent=parent)
+                found[child] = Edge(child, parent, edge.by, edge.confidence * weakest[parent])
+                weakest[child] = min(weakest[parent], edge.confidence)
                 queue.append(child)
     return found
 

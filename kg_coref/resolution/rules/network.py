@@ -9,7 +9,7 @@ from kg_coref.resolution.evidence import Evidence, Option
 
 RULE = "model"
 # Most doubtful links join two uses of one noun, and do little harm. One that puts words or deeds on a person does.
-_LEAST_CONFIDENCE, _LEAST_FOR_PERSON, _MOST_CONFIDENCE = 0.4, 0.5, 0.99
+_LEAST_CONFIDENCE, _LEAST_FOR_PERSON, _MOST_CONFIDENCE = 0.4, 0.6, 0.99
 _LEAST_IN_CORPUS = 0.3  # no graph is built in a benchmark's convention, where a miss costs as much
 Judge = Callable[[int, Sequence[Option]], Sequence[float]]
 
