@@ -14,6 +14,7 @@ from typing import NamedTuple
 from marisa_trie import Trie
 
 _LEAST_STEM = 3  # letters; a shorter stem would have hundreds of paradigms
+_LONGEST_FORM = 60  # letters; looking up is quadratic
 
 
 class Entry(NamedTuple):
@@ -34,7 +35,7 @@ class Inflections:
     def _entries(self, form: str) -> tuple[Entry, ...]:
         """Of a `plain` form."""
         found = set()
-        for cut in range(min(_LEAST_STEM, len(form)), len(form) + 1) if form else ():
+        for cut in range(min(_LEAST_STEM, len(form)), len(form) + 1) if 0 < len(form) <= _LONGEST_FORM else ():
             for paradigm in self._after(form[:cut]):
                 for rule in self._after("", paradigm, form[cut:]):
                     upos, dropped, added, attested = rule.split("\t")

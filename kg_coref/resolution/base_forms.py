@@ -85,9 +85,8 @@ class BaseForms:
             return words[-1]
         text = self._syntax.text
         heads = [w for w in words if w.token.upos != "ADJ" and not text.startswith("-", w.start + len(w.text))]
-        nouns = (
-            word for word in heads if word.token.case or word.token.upos == "NOUN"
-        )  # and not "The" of "The Timesa"
+        # Not "The" of "The Timesa".
+        nouns = (word for word in heads if word.token.case or word.token.upos == "NOUN")
         return next(nouns, heads[0] if heads else words[-1])
 
     def _misplaced_nominative(self, name: Name) -> float:

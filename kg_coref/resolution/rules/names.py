@@ -5,8 +5,17 @@ from collections import defaultdict
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from kg_coref.knowledge.name_forms import NameForm, contains_words, initials, same_part, same_words, shortens_person
+from kg_coref.knowledge.name_forms import (
+    NameForm,
+    Part,
+    contains_words,
+    initials,
+    same_part,
+    same_words,
+    shortens_person,
+)
 from kg_coref.knowledge.places import places
+from kg_coref.languages import Language
 from kg_coref.languages.wording import unaccented
 from kg_coref.resolution.entities import Entities
 from kg_coref.resolution.quoted import MARKS
@@ -172,18 +181,22 @@ def link_bracketed_aliases(entities: Entities) -> None:
     for mention, name in discourse.names.items():
         choices, tokens = discourse.choices.get(mention, {}), discourse.name_tokens[mention]
         for full in (other for other, share in choices.items() if share > _LEAST_SHARE and other in discourse.names):
-            other, between = discourse.names[full], discourse.words[discourse.name_tokens[full].stop : tokens.start]
-            is_alias = _is_respelled(name, other) or (name.type == "ORG" and len(name.parts) < len(other.parts))
-            if "(" in between[:2] and len(between) <= _LONGEST_GAP and name.type == other.type and is_alias:
+            other, first = discourse.names[full], discourse.name_tokens[full].stop
+            between = discourse.words[first : tokens.start] if tokens.start - first <= _LONGEST_GAP else []
+            if "(" not in between[:2] or ")" in between or name.type != other.type:
+                continue
+            is_short = name.type == "ORG" and len(name.parts) < len(other.parts)
+            if is_short or _is_respelled(name, other, discourse.language):
                 entities.join(mention, full, RULE, _GUESSED, trusted=not name.item)
 
 
-def _is_respelled(name: NameForm, other: NameForm) -> bool:
-    """In another script, or by ear, as in "Mike'as Pompeo (Maikas Pompėjas)"."""
+def _is_respelled(name: NameForm, other: NameForm, language: Language) -> bool:
+    """In another script, or by ear, as in "Mike'as Pompeo (Maikas Pompėjas)". Tomas is no spelling of Jonas."""
+
+    def is_alike(first: Part, second: Part) -> bool:
+        are_listed = first.base in language.given_names and second.base in language.given_names
+        ratio = SequenceMatcher(None, first.key, second.key).ratio()
+        return same_part(first, second) or (ratio >= _ALIKE and not are_listed)
+
     scripts = {unicodedata.name(form.parts[0].base[0], "").partition(" ")[0] for form in (name, other)}
-    return len(scripts) > 1 or (
-        len(name.parts) == len(other.parts)
-        and all(
-            SequenceMatcher(None, a.key, b.key).ratio() >= _ALIKE for a, b in zip(name.parts, other.parts, strict=True)
-        )
-    )
+    return len(scripts) > 1 or (len(name.parts) == len(other.parts) and all(map(is_alike, name.parts, other.parts)))
