@@ -189,9 +189,14 @@ def test_every_pronoun_points_to_the_name_and_not_to_the_pronoun_before():
 
 
 def test_an_ambiguous_pronoun_takes_one_reading_as_the_scheme_allows():
-    record = resolved("Martin greeted Peter, and he smiled.", "en")
+    record = resolved("Martin greeted Peter, and he smiled.", "en", None, "zitkus")
     entity, mention = mention_of(record, "he")
     assert (entity["label"], mention["code"]) in [("Martin", "ppas"), ("Peter", "ppas")]
+
+
+def test_the_default_resolver_gives_an_ambiguous_pronoun_to_nobody_with_confidence():
+    _, mention = mention_of(resolved("Martin greeted Peter, and he smiled.", "en"), "he")
+    assert mention.get("confidence", 0) < 0.75
 
 
 def test_generic_nouns_are_not_linked():
