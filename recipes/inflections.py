@@ -5,8 +5,6 @@ usage: inflections.py CORPORA_FOLDER HUNSPELL_FOLDER [LANGUAGE ...]
 Needs `pip install pymorphy3 morfeusz2`, and Debian's hunspell-lt and hunspell-pl.
 """
 
-import json
-import lzma
 import re
 import sys
 from collections import Counter, defaultdict
@@ -16,6 +14,7 @@ from pathlib import Path
 
 import morfeusz2
 import pymorphy3
+from labels import read
 
 from kg_coref.languages import LANGUAGES
 from kg_coref.languages.inflections import Entry, inflections_path, write_inflections
@@ -36,7 +35,7 @@ FROM_PAST += " jo>ti vo>ti"
 def attested(corpora: Path, language: str) -> Lexemes:
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for path in sorted(corpora.glob(f"{language}_*.train.jsonl.xz")):
-        for record in map(json.loads, lzma.decompress(path.read_bytes()).splitlines()):
+        for record in read(path):
             for span, lemma, upos in zip(
                 record["words"], record.get("lemmas", ()), record.get("upos", ()), strict=False
             ):

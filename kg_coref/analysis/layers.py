@@ -1,8 +1,7 @@
 """The layers that the network predicts, and how their values are numbered."""
 
-from itertools import takewhile
-
 from kg_coref.document import FEATURES
+from kg_coref.languages.wording import shared_length
 
 INSIDE_TOKEN, TOKEN_START, SENTENCE_START = range(3)
 ARGMAX_LAYERS = ("boundary", "upos", *FEATURES)
@@ -17,7 +16,7 @@ Classes = dict[str, dict[str, int]]
 def lemma_rule(form: str, lemma: str) -> str:
     """`ending>replacement` on the lower-case form."""
     form, lemma = form.lower(), lemma.lower()
-    shared = sum(takewhile(bool, map(str.__eq__, form, lemma)))
+    shared = shared_length(form, lemma)
     return f"{form[shared:]}>{lemma[shared:]}"
 
 

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
-from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from kg_coref.document import Document, Kind
@@ -13,7 +12,7 @@ from kg_coref.evaluation.metrics import best_assignment
 from kg_coref.formats.tokens import Tokens
 from kg_coref.languages import LANGUAGES, load_language
 from kg_coref.languages.language import Pronoun
-from kg_coref.languages.wording import plain
+from kg_coref.languages.wording import plain, shared_length
 from kg_coref.markup import Markable, Markup, Span, Word
 
 Matching = Literal["exact", "partial", "head"]
@@ -35,7 +34,7 @@ def _projection(key: Document, response: Document) -> Callable[[Span], Span]:
     elif ours.words and len(ours.words) == len(theirs.words):
         own, other = ([word[:2] for word in markup.words] for markup in (ours, theirs))
     else:
-        at = sum(takewhile(bool, map(str.__eq__, solid(key.text), solid(response.text))))
+        at = shared_length(solid(key.text), solid(response.text))
         near = [repr(solid(document.text)[max(0, at - 15) : at + 15]) for document in (response, key)]
         raise InputError(response.origin or response.id, f"its text is not the key's: it has {near[0]} for {near[1]}")
 

@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
-from kg_coref.languages.wording import plain
+from kg_coref.languages.wording import plain, shared_length
 
 CASES = ("Nom", "Gen", "Dat", "Acc", "Ins", "Loc")
 PERSON, NOUN, ADJECTIVE = "PNA"
@@ -40,7 +39,7 @@ class Reading(NamedTuple):
 
 def listed_reading(word: str, base: str, case: str, gender: str) -> Reading:
     """For a singular noun whose nominative a dictionary gives."""
-    kept = sum(takewhile(bool, map(str.__eq__, word, base)))
+    kept = shared_length(word, base)
     return Reading(base, word[kept:], frozenset([case]), Paradigm(NOUN, gender, "Sing", 0, re.compile(""), base[kept:]))
 
 

@@ -7,11 +7,12 @@ Forms that begin alike share a stem, and stems that inflect alike share a number
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
-from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
 
 from marisa_trie import Trie
+
+from kg_coref.languages.wording import shared_length
 
 _LEAST_STEM = 3  # letters; a shorter stem would have hundreds of paradigms
 _LONGEST_FORM = 60  # letters; looking up is quadratic
@@ -34,8 +35,10 @@ class Inflections:
 
     def _entries(self, form: str) -> tuple[Entry, ...]:
         """Of a `plain` form."""
+        if not 0 < len(form) <= _LONGEST_FORM:
+            return ()
         found = set()
-        for cut in range(min(_LEAST_STEM, len(form)), len(form) + 1) if 0 < len(form) <= _LONGEST_FORM else ():
+        for cut in range(min(_LEAST_STEM, len(form)), len(form) + 1):
             for paradigm in self._after(form[:cut]):
                 for rule in self._after("", paradigm, form[cut:]):
                     upos, dropped, added, attested = rule.split("\t")
@@ -62,8 +65,8 @@ def _keys(lexemes: Iterable[tuple[Entry, Collection[str]]]) -> Iterator[str]:
         for form in forms:
             alike[form[:_LEAST_STEM]].append(form)
         for group in alike.values():
-            stem = commonprefix(group)
-            kept = len(commonprefix([stem, lemma]))
+            stem = group[0][: shared_length(*group)]
+            kept = shared_length(stem, lemma)
             rule = f"{upos}\t{len(stem) - kept}\t{lemma[kept:]}\t{'+' * is_attested}"
             endings = frozenset(form[len(stem) :] for form in group)
             yield f"{stem}\t{numbers.setdefault((rule, endings), len(numbers))}"

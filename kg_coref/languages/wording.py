@@ -30,6 +30,13 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(WORD.findall(plain(text)))
 
 
+def shared_length(*texts: str) -> int:
+    """How many characters they all begin with."""
+    return next(
+        (at for at, letters in enumerate(zip(*texts, strict=False)) if len(set(letters)) > 1), min(map(len, texts))
+    )
+
+
 def entries(text: str, separator: str = ",") -> list[str]:
     return [entry for part in text.split(separator) if (entry := part.strip())]
 
